@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
-/** Each needs more than a browser, and has a command of its own. */
-const WITH_PEERS = ["rabbitmq", "firefox", "package"];
+/** Each is slow or needs more than a browser, and has a command of its own. */
+const APART = ["slow", "rabbitmq", "firefox", "package"];
 
 export default defineConfig({
   test: {
@@ -13,10 +13,10 @@ export default defineConfig({
         test: {
           name: "default",
           include: ["tests/**/*.test.ts"],
-          exclude: WITH_PEERS.map((name) => `tests/${name}/**`),
+          exclude: APART.map((name) => `tests/${name}/**`),
         },
       },
-      ...WITH_PEERS.map((name) => ({
+      ...APART.map((name) => ({
         extends: true as const,
         test: { name, include: [`tests/${name}/**/*.test.ts`], fileParallelism: false },
       })),

@@ -1,7 +1,7 @@
 import { Plus, Trash2 } from "lucide-react";
 import { useRef, useState, type ReactNode } from "react";
 import { flushSync } from "react-dom";
-import { explainBinding } from "../../sandbox/host/routing";
+import { explainBinding } from "../../sandbox/broker";
 import type { PropsOf } from "../../sandbox/lesson/components";
 import { BindingMatch } from "../observatory/binding-match";
 import { Button, IconButton } from "../ui/button";

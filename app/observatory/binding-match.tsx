@@ -2,7 +2,7 @@ import { Check, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ExchangeType } from "../../sandbox/events/broker-events";
 import type { JsonTable } from "../../sandbox/events/values";
-import { explainBinding, type Explanation } from "../../sandbox/host/routing";
+import { explainBinding, type Explanation } from "../../sandbox/broker";
 import styles from "./binding-match.module.css";
 import { Prose } from "../ui/prose";
 

@@ -1,6 +1,5 @@
 import { createServer, type Socket } from "node:net";
-import type { Broker } from "../../sandbox/broker/broker";
-import type { Peer, Transport } from "../../sandbox/broker/transport";
+import type { Broker, Peer, Transport } from "../../sandbox/broker";
 import { isLoopback, listen, type Address, type Listener } from "./listen";
 import { ReadPacer } from "./read-pacer";
 

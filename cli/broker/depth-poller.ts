@@ -1,5 +1,4 @@
-import type { Broker } from "../../sandbox/broker/broker";
-import type { Queue } from "../../sandbox/broker/queues/queue";
+import type { Broker, Queue } from "../../sandbox/broker";
 import type { BrokerEvent } from "../../sandbox/events/broker-events";
 
 type Reading = Record<"ready" | "unacked" | "enqueued" | "delivered" | "acked", number>;

@@ -6,7 +6,7 @@ import { hasRole, logIn } from "../../sandbox/admin/api/login";
 import { badRequest, emptyResponse, HttpError } from "../../sandbox/admin/api/responses";
 import type { ManagementResponse } from "../../sandbox/admin/http";
 import { handleManagementRequest, MAX_REQUEST_BYTES } from "../../sandbox/admin/management";
-import type { Broker } from "../../sandbox/broker/broker";
+import type { Broker } from "../../sandbox/broker";
 import { FEED_PATH, type FeedCommand } from "../../sandbox/host/feed-protocol";
 import { shellHandler } from "../site/shell-handler";
 import { isLoopback } from "./listen";

@@ -1,5 +1,5 @@
 import { createServer, type RequestListener } from "node:http";
-import type { Broker } from "../../sandbox/broker/broker";
+import type { Broker } from "../../sandbox/broker";
 import { listen, type Address, type Listener } from "./listen";
 import type { Watcher } from "./watcher";
 

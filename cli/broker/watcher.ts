@@ -4,7 +4,7 @@
 // stops making them, and queue depths are polled in their place until the traffic calms. Everything else (connections,
 // topology, errors) is always reported.
 
-import type { Broker } from "../../sandbox/broker/broker";
+import type { Broker } from "../../sandbox/broker";
 import { Coach } from "../../sandbox/coach/coach";
 import type { BrokerEvent } from "../../sandbox/events/broker-events";
 import type { Note } from "../../sandbox/events/note";

@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import { readFileSync } from "node:fs";
-import { Broker } from "../../sandbox/broker/broker";
-import { RABBITMQ_VERSION } from "../../sandbox/broker/identity";
+import { Broker, RABBITMQ_VERSION } from "../../sandbox/broker";
 import { wallClock } from "../../sandbox/host/wall-clock";
 import { Random } from "../../sandbox/time/random";
 import { listenAmqp } from "../broker/amqp-server";

@@ -1,4 +1,4 @@
-import { fromBase64 } from "../broker/base64";
+import { fromBase64 } from "../bytes/base64";
 import type { Json, JsonTable } from "../events/values";
 
 /** Far above any real document, and far below what would exhaust the stack of the code that walks it. */

@@ -1,7 +1,7 @@
 // RabbitMQ's management HTTP API, with no HTTP server: a request goes in and a response comes out.
 
 import { AmqpError } from "../amqp/amqp-error";
-import type { Broker } from "../broker/broker";
+import type { Broker } from "../broker";
 import { ACCESS_ROUTES } from "./api/access-routes";
 import { BINDING_ROUTES } from "./api/binding-routes";
 import { Call, type ManagementOptions, type Route } from "./api/call";

@@ -2,8 +2,7 @@
 
 import { closest, distance } from "fastest-levenshtein";
 import { AmqpError } from "../amqp/amqp-error";
-import type { Broker } from "../broker/broker";
-import { NODE_NAME } from "../broker/identity";
+import { NODE_NAME, type Broker } from "../broker";
 import { ACCESS_COMMANDS } from "./ctl/access-commands";
 import { parseCommandLine, type CommandLine } from "./ctl/arguments";
 import { CommandError, EXIT, failure, UsageError, type Command, type CommandFiles } from "./ctl/command";

@@ -1,17 +1,19 @@
 // The broker's objects under RabbitMQ's field names. The API, rabbitmqctl and definitions all choose from these.
 
 import type { FieldTable } from "../amqp/field-table";
-import type { Broker } from "../broker/broker";
-import type { Channel } from "../broker/connection/channel";
-import type { Connection } from "../broker/connection/connection";
-import type { Consumer } from "../broker/queues/consumer";
-import type { Exchange } from "../broker/routing/exchange";
-import { NODE_NAME } from "../broker/identity";
-import { tableToJson } from "../broker/json-table";
-import type { Policy } from "../broker/policy";
-import type { Queue } from "../broker/queues/queue";
-import type { User } from "../broker/users";
-import type { Vhost } from "../broker/vhost";
+import {
+  NODE_NAME,
+  tableToJson,
+  type Broker,
+  type Channel,
+  type Connection,
+  type Consumer,
+  type Exchange,
+  type Policy,
+  type Queue,
+  type User,
+  type Vhost,
+} from "../broker";
 import type { JsonTable } from "../events/values";
 import { sortedBy, withSortedKeys } from "./json";
 

@@ -2,7 +2,7 @@ import { textOf } from "../amqp/field-table";
 import { decodeUtf8 } from "../amqp/text";
 import type { Destination } from "../events/broker-events";
 import { BODY_PREVIEW_BYTES } from "../events/values";
-import { toBase64 } from "./base64";
+import { toBase64 } from "../bytes/base64";
 import type { Connection } from "./connection/connection";
 import type { EventDraft } from "./context";
 import { tableToJson } from "./json-table";

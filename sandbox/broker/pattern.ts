@@ -1,5 +1,5 @@
 import { preconditionFailed } from "./errors";
-import { BacktrackingLimit, compileExpression, type Expression } from "./regular-expression";
+import { BacktrackingLimit, compileExpression, type Expression } from "../text/regular-expression";
 
 const MAX_CACHED = 1000;
 const cache = new Map<string, Expression>();

@@ -2,7 +2,7 @@ import { md5 } from "@noble/hashes/legacy.js";
 import { sha256, sha512 } from "@noble/hashes/sha2.js";
 import { AmqpError } from "../amqp/amqp-error";
 import { encodeText } from "../amqp/text";
-import { fromBase64, toBase64 } from "./base64";
+import { fromBase64, toBase64 } from "../bytes/base64";
 import { preconditionFailed } from "./errors";
 import { compilePattern } from "./pattern";
 

@@ -1,6 +1,5 @@
 import { AmqpError } from "../amqp/amqp-error";
-import { tableFromJson, tableToJson } from "../broker/json-table";
-import type { Vhost } from "../broker/vhost";
+import { tableFromJson, tableToJson, type Vhost } from "../broker";
 import type { ExchangeType, QueueType } from "../events/broker-events";
 import type { Json, JsonTable, MessageProperties } from "../events/values";
 import { CheckFailure } from "./failure";

@@ -1,6 +1,6 @@
 import type { EventOf, LogEvent } from "../events/log-event";
 import type { Language } from "../lesson/files";
-import { readProjectFile, writeProjectFiles } from "../machine/project-files";
+import { readProjectFile, writeProjectFiles } from "../kernel/project-files";
 import type { Random } from "../time/random";
 import { toMilliseconds, type Duration } from "./duration";
 import { PATIENCE, ProgramExpectation, QueueExpectation } from "./expectations";

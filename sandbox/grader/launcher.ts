@@ -1,8 +1,8 @@
 import type { LogEvent } from "../events/log-event";
 import { interpreterOf, programFileNames, type Language } from "../lesson/files";
-import { readProjectFile } from "../machine/project-files";
-import { PROJECT_DIR } from "../machine/protocol";
-import { Shell } from "../machine/shell/shell";
+import { readProjectFile } from "../kernel/project-files";
+import { PROJECT_DIR } from "../kernel/protocol";
+import { Shell } from "../shell/shell";
 import { toMilliseconds } from "./duration";
 import { PATIENCE } from "./expectations";
 import { CheckFailure } from "./failure";
@@ -50,6 +50,7 @@ export class Launcher {
     let pid: number | undefined;
     const running = new RunningProgram(this.scene, file, (stdio) => {
       const process = machine.spawn({
+        host: machine.host,
         runtime: interpreterOf(this.language),
         args: [file, ...args],
         env,
@@ -86,7 +87,9 @@ export class Launcher {
   /** Runs a shell line, such as `curl` or `docker compose up -d`, in the same way. Its exit code is the check's to judge. */
   async shell(command: string): Promise<RunningProgram> {
     return this.finish(
-      new RunningProgram(this.scene, command, (stdio) => new Shell(this.scene.machine).run(command, stdio)),
+      new RunningProgram(this.scene, command, (stdio) =>
+        new Shell(this.scene.machine, this.scene.machine.commands).run(command, stdio),
+      ),
     );
   }
 

@@ -1,7 +1,7 @@
 import type { ProcessEnd } from "../events/log-event";
-import { BatchTerminal } from "../machine/batch-terminal";
-import { Process } from "../machine/process";
-import { writeText, type Job, type Signal, type Stdio } from "../machine/streams";
+import { BatchTerminal } from "../kernel/batch-terminal";
+import { Process } from "../kernel/process";
+import { writeText, type Job, type Signal, type Stdio } from "../kernel/streams";
 import type { Scene } from "./scene";
 import { setWriteTrap, type WriteTrap } from "./write-trap";
 

@@ -2,9 +2,9 @@
 // what a programmer calls one write, and a program never dies in the middle of one.
 
 import { relative } from "pathe";
-import type { FileSystem } from "../machine/file-system";
-import type { Process } from "../machine/process";
-import { PROJECT_DIR, type FileChange } from "../machine/protocol";
+import type { FileSystem } from "../kernel/file-system";
+import type { Process } from "../kernel/process";
+import { PROJECT_DIR, type FileChange } from "../kernel/protocol";
 
 export interface FileWrite {
   /** From 1, counted since the trap was set. */

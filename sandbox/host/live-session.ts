@@ -4,12 +4,12 @@ import { Coach } from "../coach/coach";
 import type { LogEvent } from "../events/log-event";
 import type { Note } from "../events/note";
 import { Machine } from "../machine/machine";
-import type { Socket } from "../machine/network";
-import { LIVE_PACE } from "../machine/pace";
-import { projectFileNames, readProjectFile, writeProjectFiles } from "../machine/project-files";
-import { PROJECT_DIR } from "../machine/protocol";
-import { Terminal } from "../machine/terminal/terminal";
-import type { Workers } from "../machine/workers";
+import type { Socket } from "../kernel/network";
+import { LIVE_PACE } from "../kernel/pace";
+import { projectFileNames, readProjectFile, writeProjectFiles } from "../kernel/project-files";
+import { PROJECT_DIR } from "../kernel/protocol";
+import { Terminal } from "../shell/terminal/terminal";
+import type { Workers } from "../kernel/workers";
 import type { FileUpdates, MachineSetup } from "./api";
 import { Batcher } from "./batcher";
 import { wallClock } from "./wall-clock";
@@ -93,7 +93,7 @@ export class LiveSession {
 
   openTerminal(id: number): void {
     const output = new Batcher<string>(FRAME_MS, (texts) => this.notify({ type: "output", id, text: texts.join("") }));
-    const terminal = new Terminal(this.machine, {
+    const terminal = new Terminal(this.machine, this.machine.commands, {
       output: (text) => output.add(text),
       running: (command) => {
         output.flush();
@@ -120,7 +120,7 @@ export class LiveSession {
       this.close(id);
       this.notify({ type: "socket", id, bytes: null });
     };
-    const socket = this.machine.network.connect("localhost", 5672, { label });
+    const socket = this.machine.host.network.connect("localhost", 5672, { label });
     if (typeof socket === "string") return closed();
     this.sockets.set(id, socket);
     const data = (bytes: Uint8Array): boolean => {

@@ -6,7 +6,7 @@ import { grade } from "../grader/grade";
 import type { CheckRequest, CheckResult, Verdict } from "../grader/verdict";
 import { interpreterOf } from "../lesson/files";
 import type { SimulationHost } from "../machine/simulation";
-import type { Workers } from "../machine/workers";
+import type { Workers } from "../kernel/workers";
 import type { MachineSetup, RunReport, RunRequest } from "./api";
 import { FrameConnection, type OpenFrame } from "./frame-connection";
 import { LiveSession } from "./live-session";

@@ -1,6 +1,6 @@
 import { Coach } from "../coach/coach";
-import { BatchTerminal } from "../machine/batch-terminal";
-import { Shell } from "../machine/shell/shell";
+import { BatchTerminal } from "../kernel/batch-terminal";
+import { Shell } from "../shell/shell";
 import { Simulation, type SimulationHost } from "../machine/simulation";
 import type { RunReport, RunRequest } from "./api";
 
@@ -17,7 +17,7 @@ export async function runCommands(request: RunRequest, host: SimulationHost): Pr
   const terminals: BatchTerminal[] = [];
   try {
     for (const command of request.commands) {
-      terminals.push(new BatchTerminal(command, (stdio) => new Shell(machine).run(command, stdio)));
+      terminals.push(new BatchTerminal(command, (stdio) => new Shell(machine, machine.commands).run(command, stdio)));
       await simulation.settle(endMs - clock.now());
     }
     await simulation.runUntil(() => terminals.every(({ exitCode }) => exitCode !== null), endMs - clock.now());

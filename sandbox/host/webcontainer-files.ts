@@ -1,8 +1,8 @@
 import type { FileSystemAPI } from "@webcontainer/api";
 import { dirname, join } from "pathe";
-import { FileSystem } from "../machine/file-system";
-import { projectFileNames, readProjectFile, writeProjectFiles } from "../machine/project-files";
-import { PROJECT_DIR } from "../machine/protocol";
+import { FileSystem } from "../kernel/file-system";
+import { projectFileNames, readProjectFile, writeProjectFiles } from "../kernel/project-files";
+import { PROJECT_DIR } from "../kernel/protocol";
 import type { FileUpdates, Unsubscribe } from "./api";
 
 /** What `npm install` brings stays in the container. */

@@ -1,6 +1,6 @@
 import { normalize } from "pathe";
 import * as z from "zod/mini";
-import type { FromWorker } from "../machine/protocol";
+import type { FromWorker } from "../kernel/protocol";
 
 // Learner code can post anything on its worker's port.
 

@@ -1,7 +1,7 @@
 import { VirtualClock } from "../time/virtual-clock";
 import { Machine, type MachineOptions } from "./machine";
-import { VirtualPace } from "./pace";
-import type { Workers } from "./workers";
+import { VirtualPace } from "../kernel/pace";
+import type { Workers } from "../kernel/workers";
 
 export interface SimulationHost {
   workers: Workers;

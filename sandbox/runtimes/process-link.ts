@@ -1,6 +1,6 @@
 import type { ProgramError } from "../events/log-event";
 import type { SourceLocation } from "../events/values";
-import type { Effect, FromWorker, Input, Launch, ToProcess } from "../machine/protocol";
+import type { Effect, FromWorker, Input, Launch, ToProcess } from "../kernel/protocol";
 import { SendBatch } from "./send-batch";
 
 // Taken before a runtime replaces them for the learner's program.

@@ -1,4 +1,4 @@
-import { PROJECT_DIR, type Launch } from "../machine/protocol";
+import { PROJECT_DIR, type Launch } from "../kernel/protocol";
 
 /** A launch with no machine behind it, by which a runtime warms itself up. */
 export function rehearsalLaunch(args: string[]): Launch {

@@ -1,5 +1,5 @@
 import type { SourceLocation } from "../events/values";
-import type { Effect } from "../machine/protocol";
+import type { Effect } from "../kernel/protocol";
 
 type Send = Extract<Effect, { type: "send" }>;
 

@@ -1,26 +1,23 @@
-import { build } from "esbuild";
 import { readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import manifest from "../../package.json";
-import { DIST, ROOT, type BuildStep } from "./step";
+import { bundle, DIST, ROOT, type BuildStep } from "./step";
 
 const output = path.join(DIST, "cli");
 
 export const step: BuildStep = {
-  inputs: ["cli", "sandbox"],
+  reads: ["cli/commands"],
   output,
   async run() {
     rmSync(output, { recursive: true, force: true });
     // One bundle for each command, so that a command loads only what it uses.
     const commands = readdirSync(path.join(ROOT, "cli/commands")).map((file) => `cli/commands/${file}`);
-    await build({
-      absWorkingDir: ROOT,
+    await bundle({
       entryPoints: ["cli/main.ts", ...commands],
       entryNames: "[name]",
       outdir: output,
       chunkNames: "chunks/[name]-[hash]",
       splitting: true,
-      bundle: true,
       platform: "node",
       format: "esm",
       target: "node20",

@@ -6,7 +6,6 @@ const output = path.join(ASSETS, "editor");
 
 /** Monaco is bundled outside Next, whose build it would make six times slower. */
 export const step: BuildStep = {
-  inputs: ["app/workbench/editor/monaco", "app/workbench/editor/help"],
   output,
   async run() {
     rmSync(output, { recursive: true, force: true });

@@ -47,7 +47,6 @@ function nodeSurface(): { NODE_MODULES: string[]; NODE_FUNCTIONS: Record<string,
 }
 
 export const step: BuildStep = {
-  inputs: ["sandbox/runtimes", "sandbox/machine", "sandbox/time"],
   output,
   async run() {
     const constants = { PACKAGE_FILES: packageFiles(), HTTP_STATUS_CODES: STATUS_CODES, ...nodeSurface() };

@@ -53,15 +53,7 @@ function emptyOutput(): void {
 }
 
 export const step: BuildStep = {
-  inputs: [
-    SOURCE,
-    "sandbox/runtimes/process-link.ts",
-    "sandbox/runtimes/send-batch.ts",
-    "sandbox/runtimes/rehearsal-launch.ts",
-    "sandbox/machine/limits.ts",
-    "sandbox/time/random.ts",
-    "scripts/build/python-wheels.ts",
-  ],
+  reads: [`${SOURCE}/_warren`, `${SOURCE}/requirements.txt`],
   output,
   async run() {
     let wheels: Uint8Array[];

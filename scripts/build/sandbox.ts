@@ -4,7 +4,6 @@ import { ASSETS, bundleForBrowser, type BuildStep } from "./step";
 const output = path.join(ASSETS, "sandbox");
 
 export const step: BuildStep = {
-  inputs: ["sandbox"],
   output,
   run: () =>
     bundleForBrowser({

@@ -46,13 +46,8 @@ function swapIn(staged: string): void {
 }
 
 export const step: BuildStep = {
-  inputs: [
-    "app",
-    "sandbox",
-    "next.config.mjs",
-    "scripts/build/notices.ts",
-    path.relative(ROOT, PYTHON_PACKAGES),
-  ].filter((input) => existsSync(path.join(ROOT, input))),
+  reads: ["app", "next.config.mjs", path.relative(ROOT, PYTHON_PACKAGES)],
+  compiles: ["app/**/*.tsx"],
   output,
   async run() {
     exportWithNext();

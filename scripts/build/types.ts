@@ -7,7 +7,7 @@ const output = path.join(DIST, "types");
 
 /** What an author's editor reads for `warren-lab/checks`. */
 export const step: BuildStep = {
-  inputs: ["sandbox"],
+  reads: ["sandbox"],
   output,
   async run() {
     rmSync(output, { recursive: true, force: true });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { FileError, FileSystem } from "../../sandbox/machine/file-system";
-import type { FileChange } from "../../sandbox/machine/protocol";
+import { FileError, FileSystem } from "../../sandbox/kernel/file-system";
+import type { FileChange } from "../../sandbox/kernel/protocol";
 import { VirtualClock } from "../../sandbox/time/virtual-clock";
 
 test("timers fire in order of time, and then of setting, unless cancelled", () => {

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { quote } from "../../sandbox/machine/shell/syntax";
+import { quote } from "../../sandbox/shell/syntax";
 import { testShell } from "../support/shell";
 
 const FILES = {

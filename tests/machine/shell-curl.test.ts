@@ -7,7 +7,7 @@ const OK = "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok";
 function withServer(...responses: (string | null)[]) {
   const lab = testShell({ "body.json": '{\r\n"a":1}\r\n' });
   const requests: string[] = [];
-  lab.machine.network.listen(8000, (socket) =>
+  lab.machine.host.network.listen(8000, (socket) =>
     socket.attach({
       data(bytes) {
         requests.push(Buffer.from(bytes).toString());

@@ -17,7 +17,7 @@ const ENV = `# login\nMQ_USER=ana\nMQ_PASS="s3 cret#" # quoted\n`;
 const RUN = "docker run -d --name mq -p 5672:5672 -p 15672:15672";
 const DECLARE = `curl -fsu guest:guest -X PUT localhost:15672/api/queues/%2F/kept --json '{"durable":true}'`;
 
-const listens = ({ machine }: Lab, port: number) => typeof machine.network.connect("localhost", port) !== "string";
+const listens = ({ machine }: Lab, port: number) => typeof machine.host.network.connect("localhost", port) !== "string";
 const accepts = ({ machine }: Lab, user: string, password: string) =>
   !!machine.broker.authenticate(user, password, true);
 

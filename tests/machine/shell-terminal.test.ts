@@ -1,7 +1,7 @@
 import xterm from "@xterm/headless";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Terminal } from "../../sandbox/machine/terminal/terminal";
+import { Terminal } from "../../sandbox/shell/terminal/terminal";
 import { testSimulation } from "../support/simulation";
 
 const [UP, DOWN, RIGHT, LEFT, HOME, END] = ["\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x01", "\x05"];
@@ -12,7 +12,7 @@ function open({ files = {}, cols = 60 } = {}) {
   const simulation = testSimulation(files);
   const screen = new xterm.Terminal({ cols, rows: 30, allowProposedApi: true });
   const running: (string | null)[] = [];
-  const terminal = new Terminal(simulation.machine, {
+  const terminal = new Terminal(simulation.machine, simulation.machine.commands, {
     output: (text) => screen.write(text),
     running: (command) => running.push(command),
   });

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { isUnfinished } from "../../sandbox/machine/shell/syntax";
-import { NODE_PACKAGES } from "../../sandbox/machine/tools/npm";
-import { PYTHON_PACKAGES } from "../../sandbox/machine/tools/pip";
+import { isUnfinished } from "../../sandbox/shell/syntax";
+import { NODE_PACKAGES } from "../../sandbox/tools/npm";
+import { PYTHON_PACKAGES } from "../../sandbox/tools/pip";
 import { testShell } from "../support/shell";
 
 test.each([

@@ -1,12 +1,12 @@
 import type { Files } from "../../sandbox/lesson/files";
-import { Shell } from "../../sandbox/machine/shell/shell";
-import { NO_INPUT, TextCapture } from "../../sandbox/machine/streams";
+import { Shell } from "../../sandbox/shell/shell";
+import { NO_INPUT, TextCapture } from "../../sandbox/kernel/streams";
 import { testSimulation } from "./simulation";
 
 /** A shell on the virtual clock. `status` is null while a line runs. */
 export function testShell(files: Files = {}, broker: "running" | "stopped" = "running") {
   const simulation = testSimulation(files, broker);
-  const shell = new Shell(simulation.machine);
+  const shell = new Shell(simulation.machine, simulation.machine.commands);
 
   function start(line: string) {
     const [stdout, stderr] = [new TextCapture(), new TextCapture()];

@@ -1,5 +1,4 @@
-import type { User } from "../../broker/users";
-import type { Vhost } from "../../broker/vhost";
+import type { User, Vhost } from "../../broker";
 import type { JsonTable } from "../../events/values";
 import { permissionViews, topicPermissionViews, userView, vhostView } from "../views";
 import type { Call, Routes } from "./call";

@@ -1,7 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
-import { tableFromJson } from "../../broker/json-table";
+import { tableFromJson } from "../../broker";
 import type { JsonTable } from "../../events/values";
-import { toBase64 } from "../../broker/base64";
+import { toBase64 } from "../../bytes/base64";
 import type { ManagementResponse } from "../http";
 import { withSortedKeys } from "../json";
 import { bindingViews, type BindingView } from "../views";

@@ -1,6 +1,4 @@
-import type { Broker } from "../../broker/broker";
-import type { User } from "../../broker/users";
-import type { Vhost } from "../../broker/vhost";
+import type { Broker, User, Vhost } from "../../broker";
 import type { JsonTable } from "../../events/values";
 import type { ManagementRequest, ManagementResponse } from "../http";
 import { Body } from "./body";

@@ -1,7 +1,4 @@
-import type { Channel } from "../../broker/connection/channel";
-import type { Connection } from "../../broker/connection/connection";
-import type { Consumer } from "../../broker/queues/consumer";
-import { NODE_NAME } from "../../broker/identity";
+import { NODE_NAME, type Channel, type Connection, type Consumer } from "../../broker";
 import type { JsonTable } from "../../events/values";
 import type { ManagementResponse } from "../http";
 import { withSortedKeys } from "../json";

@@ -1,7 +1,7 @@
 // The query parameters that every list takes: columns, sort, sort_reverse, name, use_regex, page and page_size.
 
-import { matchesPattern } from "../../broker/pattern";
-import { compileExpression } from "../../broker/regular-expression";
+import { matchesPattern } from "../../broker";
+import { compileExpression } from "../../text/regular-expression";
 import type { Json, JsonTable } from "../../events/values";
 import { compare, isTable, sortedBy } from "../json";
 import { badRequest, HttpError } from "./responses";

@@ -1,5 +1,4 @@
-import type { Broker } from "../../broker/broker";
-import type { User } from "../../broker/users";
+import type { Broker, User } from "../../broker";
 import { parseBase64 } from "../json";
 import { HttpError, notAuthorised } from "./responses";
 

@@ -1,7 +1,7 @@
 import { AmqpError } from "../../amqp/amqp-error";
-import type { Fetched } from "../../broker/queues/queue";
+import type { Fetched } from "../../broker";
 import type { Json, JsonTable, MessageProperties } from "../../events/values";
-import { toBase64 } from "../../broker/base64";
+import { toBase64 } from "../../bytes/base64";
 import { parseBase64 } from "../json";
 import type { ManagementResponse } from "../http";
 import { Body } from "./body";

@@ -1,5 +1,4 @@
-import { NODE_NAME, RABBITMQ_VERSION } from "../../broker/identity";
-import type { Vhost } from "../../broker/vhost";
+import { NODE_NAME, RABBITMQ_VERSION, type Vhost } from "../../broker";
 import type { JsonTable } from "../../events/values";
 import { exportDefinitions } from "../definitions/export";
 import { importDefinitions } from "../definitions/import";

@@ -1,7 +1,7 @@
 // RabbitMQ samples every counter every five seconds. Here a counter is sampled only when somebody asks for it, so a
 // rate is the average since an earlier request, and an unwatched broker does no work.
 
-import type { Broker } from "../../broker/broker";
+import type { Broker } from "../../broker";
 import type { JsonTable } from "../../events/values";
 
 type Counters = Record<string, number>;

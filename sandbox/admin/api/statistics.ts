@@ -1,6 +1,4 @@
-import type { Broker } from "../../broker/broker";
-import type { MessageStats } from "../../broker/stats";
-import type { Queue } from "../../broker/queues/queue";
+import type { Broker, MessageStats, Queue } from "../../broker";
 import type { JsonTable } from "../../events/values";
 import { withRates } from "./rates";
 

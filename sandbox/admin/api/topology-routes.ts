@@ -1,9 +1,5 @@
 import { AmqpError } from "../../amqp/amqp-error";
-import { checkOwner } from "../../broker/access";
-import type { Exchange } from "../../broker/routing/exchange";
-import { tableFromJson } from "../../broker/json-table";
-import type { Queue } from "../../broker/queues/queue";
-import type { Vhost } from "../../broker/vhost";
+import { checkOwner, tableFromJson, type Exchange, type Queue, type Vhost } from "../../broker";
 import type { JsonTable } from "../../events/values";
 import type { ManagementResponse } from "../http";
 import { withSortedKeys } from "../json";

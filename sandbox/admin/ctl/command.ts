@@ -1,6 +1,5 @@
 import type { FieldTable } from "../../amqp/field-table";
-import type { Broker } from "../../broker/broker";
-import type { Vhost } from "../../broker/vhost";
+import type { Broker, Vhost } from "../../broker";
 import type { Json } from "../../events/values";
 
 /** The exit codes of sysexits.h, as rabbitmqctl uses them. */

@@ -1,6 +1,5 @@
 import type { Field } from "../../amqp/field-table";
-import { TYPE_NAMES } from "../../broker/erlang-terms";
-import { fieldToJson } from "../../broker/json-table";
+import { fieldToJson, TYPE_NAMES } from "../../broker";
 import type { Json } from "../../events/values";
 import type { Cell, Table } from "./command";
 

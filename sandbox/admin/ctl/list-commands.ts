@@ -1,11 +1,13 @@
 import { textField, type FieldTable } from "../../amqp/field-table";
-import type { Broker } from "../../broker/broker";
-import type { Channel } from "../../broker/connection/channel";
-import type { Connection } from "../../broker/connection/connection";
-import { NODE_NAME } from "../../broker/identity";
-import { tableFromJson } from "../../broker/json-table";
-import type { Queue } from "../../broker/queues/queue";
-import type { Vhost } from "../../broker/vhost";
+import {
+  NODE_NAME,
+  tableFromJson,
+  type Broker,
+  type Channel,
+  type Connection,
+  type Queue,
+  type Vhost,
+} from "../../broker";
 import { compare, sortedBy } from "../json";
 import * as views from "../views";
 import {

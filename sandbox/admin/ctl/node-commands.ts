@@ -1,6 +1,4 @@
-import type { Broker } from "../../broker/broker";
-import type { Connection } from "../../broker/connection/connection";
-import { NODE_NAME, RABBITMQ_VERSION } from "../../broker/identity";
+import { NODE_NAME, RABBITMQ_VERSION, type Broker, type Connection } from "../../broker";
 import { CLUSTER_NAME } from "../views";
 import { EXIT, failure, TIMEOUT, UsageError, VHOST, wholeNumberOption, type Command, type Commands } from "./command";
 import { connectionPid } from "./list-commands";

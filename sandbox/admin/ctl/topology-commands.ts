@@ -1,5 +1,5 @@
 import { AmqpError } from "../../amqp/amqp-error";
-import { printBinary } from "../../broker/erlang-terms";
+import { printBinary } from "../../broker";
 import { jsonText } from "../../events/json-text";
 import type { JsonTable } from "../../events/values";
 import { exportDefinitions } from "../definitions/export";

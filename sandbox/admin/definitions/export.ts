@@ -1,6 +1,4 @@
-import type { Broker } from "../../broker/broker";
-import { RABBITMQ_VERSION } from "../../broker/identity";
-import type { Vhost } from "../../broker/vhost";
+import { RABBITMQ_VERSION, type Broker, type Vhost } from "../../broker";
 import type { JsonTable } from "../../events/values";
 import { pick } from "../json";
 import * as views from "../views";

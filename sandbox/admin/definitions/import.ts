@@ -2,9 +2,7 @@
 // it loads whole or changes nothing.
 
 import { AmqpError } from "../../amqp/amqp-error";
-import { Broker } from "../../broker/broker";
-import { tableFromJson } from "../../broker/json-table";
-import type { Vhost } from "../../broker/vhost";
+import { Broker, tableFromJson, type Vhost } from "../../broker";
 import { Random } from "../../time/random";
 import { VirtualClock } from "../../time/virtual-clock";
 import { exportDefinitions } from "./export";

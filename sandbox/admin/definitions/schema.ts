@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import type { JsonTable } from "../../events/values";
 import { isTable, parseJsonObject, tagList } from "../json";
-import { pastedTextHint } from "../pasted-text";
+import { pastedTextHint } from "../../text/pasted-text";
 
 /** The file was refused, and nothing has changed. */
 export class DefinitionsError extends Error {}

@@ -1,4 +1,4 @@
-import { QUEUE_ARGUMENTS } from "../../broker/queues/arguments";
+import { QUEUE_ARGUMENTS } from "../../broker";
 import type { Rule } from "../rule";
 import { code, example, isSlipFor } from "../wording";
 

@@ -1,7 +1,7 @@
 // A message that reaches no queue is often meant to: that is how subscribers choose. So these rules speak only when
 // something shows that it was meant to arrive.
 
-import { explainBinding } from "../../broker/explain-binding";
+import { explainBinding } from "../../broker";
 import type { EventOf } from "../../events/log-event";
 import { Recent } from "../recent";
 import type { Advice, Rule } from "../rule";

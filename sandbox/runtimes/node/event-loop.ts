@@ -5,7 +5,7 @@
 // reports rejections in a task of their own, which a second hop lets through.
 
 import TinyQueue from "tinyqueue";
-import type { Input } from "../../machine/protocol";
+import type { Input } from "../../kernel/protocol";
 import type { ProcessLink } from "../process-link";
 
 /** A program that is never idle must still hear of input, and let the others run. */

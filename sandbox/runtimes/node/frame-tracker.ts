@@ -2,7 +2,7 @@
 // learner's line is no longer on the stack. So the line is noted on the way in, and looked up on the way out.
 
 import type { SourceLocation } from "../../events/values";
-import type { Effect } from "../../machine/protocol";
+import type { Effect } from "../../kernel/protocol";
 import type { Program } from "./program";
 import { callingLine, PACKAGES_DIR } from "./stack";
 

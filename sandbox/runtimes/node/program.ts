@@ -1,7 +1,7 @@
 import { inspect } from "node-inspect-extracted";
 import type { ProgramError } from "../../events/log-event";
-import { FileSystem } from "../../machine/file-system";
-import type { Effect, FileChange, Input, Launch } from "../../machine/protocol";
+import { FileSystem } from "../../kernel/file-system";
+import type { Effect, FileChange, Input, Launch } from "../../kernel/protocol";
 import { Random } from "../../time/random";
 import type { ProcessLink } from "../process-link";
 import { createConsole } from "./builtins/console";

@@ -1,5 +1,5 @@
 import type { SourceLocation } from "../../events/values";
-import type { Input } from "../../machine/protocol";
+import type { Input } from "../../kernel/protocol";
 import type { Program } from "./program";
 
 export type SocketInput = Extract<Input, { socket: number }>;

@@ -1,5 +1,5 @@
 import type { SourceLocation } from "../../events/values";
-import { PROJECT_DIR } from "../../machine/protocol";
+import { PROJECT_DIR } from "../../kernel/protocol";
 
 export const PACKAGES_DIR = `${PROJECT_DIR}/node_modules`;
 

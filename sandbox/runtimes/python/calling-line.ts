@@ -2,7 +2,7 @@
 // Python makes an object of each frame, and costs as much as the write does, so this reads the frames where they lie.
 
 import type { SourceLocation } from "../../events/values";
-import { PROJECT_DIR } from "../../machine/protocol";
+import { PROJECT_DIR } from "../../kernel/protocol";
 import type { Emscripten, Pointer } from "./emscripten";
 
 // Field positions in CPython's thread state, frames, objects and code objects.

@@ -1,6 +1,6 @@
 import { dirname } from "pathe";
-import { LIMITS } from "../../machine/limits";
-import type { FileChange } from "../../machine/protocol";
+import { LIMITS } from "../../kernel/limits";
+import type { FileChange } from "../../kernel/protocol";
 import type { ProcessLink } from "../process-link";
 import type { Emscripten, EmscriptenFiles, FileNode } from "./emscripten";
 

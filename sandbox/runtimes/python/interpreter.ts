@@ -4,7 +4,7 @@
 // So the interpreter's whole state is its memory, and copying a snapshot over that memory makes it new again.
 
 import createModule from "pyodide/pyodide.asm.mjs";
-import { LIMITS } from "../../machine/limits";
+import { LIMITS } from "../../kernel/limits";
 import type { Emscripten, Pointer, SystemCalls } from "./emscripten";
 
 /** Each is a zip file, mounted under a folder's name so that tracebacks show familiar paths. */

@@ -1,6 +1,6 @@
 import type { ProgramError } from "../../events/log-event";
-import { LIMITS, mebibytes } from "../../machine/limits";
-import type { Effect, Input } from "../../machine/protocol";
+import { LIMITS, mebibytes } from "../../kernel/limits";
+import type { Effect, Input } from "../../kernel/protocol";
 import { Random } from "../../time/random";
 import type { ProcessLink } from "../process-link";
 import { callingLine } from "./calling-line";

@@ -1,4 +1,4 @@
-import type { FromWorker, Input } from "../../machine/protocol";
+import type { FromWorker, Input } from "../../kernel/protocol";
 import { ProcessLink } from "../process-link";
 import { rehearsalLaunch } from "../rehearsal-launch";
 

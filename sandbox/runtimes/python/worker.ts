@@ -1,6 +1,6 @@
 import { servePrograms } from "../process-link";
 import type { BootMessage } from "../runtime";
-import type { FromWorker } from "../../machine/protocol";
+import type { FromWorker } from "../../kernel/protocol";
 import { Interpreter } from "./interpreter";
 import type { PythonBoot } from "./loader";
 import { ProgramRunner } from "./program-runner";

@@ -1,8 +1,8 @@
 // The synchronous half of `fs`, on the program's copy of the machine's files. fs.ts derives the rest from it.
 
 import { dirname, join, relative, resolve } from "pathe";
-import { FileError } from "../../../machine/file-system";
-import type { FileChange } from "../../../machine/protocol";
+import { FileError } from "../../../kernel/file-system";
+import type { FileChange } from "../../../kernel/protocol";
 import { codedError, invalidArgument } from "../errors";
 import { running } from "../running";
 import { Buffer, toBytes } from "./buffer";

@@ -1,4 +1,4 @@
-import type { SocketErrorCode } from "../../../machine/protocol";
+import type { SocketErrorCode } from "../../../kernel/protocol";
 import { codedError } from "../errors";
 import { running } from "../running";
 import type { SocketInput } from "../sockets";

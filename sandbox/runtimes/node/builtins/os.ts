@@ -1,5 +1,5 @@
 import { dirname } from "pathe";
-import { PROJECT_DIR } from "../../../machine/protocol";
+import { PROJECT_DIR } from "../../../kernel/protocol";
 import { uptimeMs } from "./perf-hooks";
 
 export const SIGNALS = {

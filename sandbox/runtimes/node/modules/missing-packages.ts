@@ -1,5 +1,5 @@
 import type { SourceLocation } from "../../../events/values";
-import type { Effect } from "../../../machine/protocol";
+import type { Effect } from "../../../kernel/protocol";
 
 /** Real packages that people use beside RabbitMQ. Any other unknown name is taken for a typing mistake. */
 const WELL_KNOWN = new Set(

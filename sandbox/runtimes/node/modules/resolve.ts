@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "pathe";
-import type { FileSystem } from "../../../machine/file-system";
+import type { FileSystem } from "../../../kernel/file-system";
 import { fileURLToPath } from "../builtins/url";
 import { codedError } from "../errors";
 import { PACKAGES_DIR } from "../stack";

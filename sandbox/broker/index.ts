@@ -1,0 +1,20 @@
+// All that code outside the broker may use.
+
+export { checkOwner } from "./access";
+export { Broker } from "./broker";
+export type { Channel } from "./connection/channel";
+export type { Connection } from "./connection/connection";
+export { printBinary, TYPE_NAMES } from "./erlang-terms";
+export { explainBinding, type Explanation } from "./explain-binding";
+export { NODE_NAME, RABBITMQ_VERSION } from "./identity";
+export { fieldToJson, tableFromJson, tableToJson } from "./json-table";
+export { matchesPattern } from "./pattern";
+export type { Policy } from "./policy";
+export { QUEUE_ARGUMENTS } from "./queues/arguments";
+export type { Consumer } from "./queues/consumer";
+export type { Fetched, Queue } from "./queues/queue";
+export type { Exchange } from "./routing/exchange";
+export type { MessageStats } from "./stats";
+export type { BrokerSocket, Peer, Transport } from "./transport";
+export type { User } from "./users";
+export type { Vhost } from "./vhost";

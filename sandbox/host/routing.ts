@@ -1,1 +1,0 @@
-export { explainBinding, type Explanation } from "../broker/explain-binding";

@@ -1,0 +1,87 @@
+import type { LogEvent, ProcessEnd } from "../events/log-event";
+import type { Clock } from "../time/clock";
+import { Random } from "../time/random";
+import { FileSystem } from "./file-system";
+import type { Host } from "./host";
+import { LIMITS } from "./limits";
+import { Network } from "./network";
+import type { Pace } from "./pace";
+import { Process, type ProcessSpec } from "./process";
+import { PROJECT_DIR } from "./protocol";
+import type { Workers } from "./workers";
+
+export interface KernelOptions {
+  clock: Clock;
+  pace: Pace;
+  workers: Workers;
+  seed: number;
+}
+
+/** What a program that polls in vain, or requeues one message for ever, keeps causing. */
+const GOING_IN_CIRCLES = new Set<LogEvent["type"]>(["get.empty", "message.delivered", "message.requeued"]);
+
+/** Hosts, their processes, and the event log. It knows no command and no server. */
+export class Kernel {
+  readonly clock: Clock;
+  readonly pace: Pace;
+  readonly workers: Workers;
+  readonly random: Random;
+  /** The learner's own computer, where terminals open. */
+  readonly host: Host = { files: new FileSystem(), network: new Network() };
+  readonly processes = new Map<number, Process>();
+  /** Running totals, from which a process learns what its own turn caused. */
+  readonly activity = { published: 0, progress: 0 };
+  /** Hears what any program prints. Output is too bulky for the event log. */
+  onOutput: (pid: number, data: Uint8Array) => void = () => {};
+  private readonly listeners = new Set<(event: LogEvent) => void>();
+  private lastPid = 100;
+
+  constructor(options: KernelOptions) {
+    this.clock = options.clock;
+    this.pace = options.pace;
+    this.workers = options.workers;
+    this.random = new Random(options.seed);
+    this.host.files.apply({ op: "mkdir", path: "/tmp" });
+    this.host.files.apply({ op: "mkdir", path: PROJECT_DIR });
+  }
+
+  subscribe(listener: (event: LogEvent) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Events that rebuild the present state. */
+  snapshot(): LogEvent[] {
+    return [...this.processes.values()].map((process) => this.startOf(process));
+  }
+
+  emit(event: LogEvent): void {
+    if (event.type === "message.published") this.activity.published++;
+    if (!GOING_IN_CIRCLES.has(event.type) || (event.type === "message.delivered" && event.autoAck)) {
+      this.activity.progress++;
+    }
+    for (const listener of this.listeners) listener(event);
+  }
+
+  spawn(spec: ProcessSpec): Process {
+    const process = new Process(this, ++this.lastPid, spec);
+    this.processes.set(process.pid, process);
+    this.emit(this.startOf(process));
+    if (this.processes.size > LIMITS.processes) process.exceed(`${LIMITS.processes} programs are running already.`);
+    return process;
+  }
+
+  ended({ pid }: Process, end: ProcessEnd): void {
+    this.processes.delete(pid);
+    this.emit({ type: "process.ended", at: this.clock.now(), pid, ...end });
+  }
+
+  dispose(): void {
+    this.listeners.clear();
+    for (const process of this.processes.values()) process.signal("SIGKILL");
+  }
+
+  private startOf({ pid, label, spec }: Process): LogEvent {
+    return { type: "process.started", at: this.clock.now(), pid, label, runtime: spec.runtime, args: spec.args };
+  }
+}

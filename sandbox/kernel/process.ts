@@ -1,0 +1,287 @@
+// One running program, as the machine sees it. protocol.ts explains the turns.
+//
+//   starting → running ⇄ waiting        a turn, then a wait for input or a time
+//                 ↓ ↑                   on the virtual clock, a turn that spun on the clock has effects in the
+//               spinning                future: they are applied as that time comes
+
+import { basename } from "pathe";
+import type { ProcessEnd, RuntimeName } from "../events/log-event";
+import type { Timer } from "../time/clock";
+import { FileError } from "./file-system";
+import type { Host } from "./host";
+import { LIMITS } from "./limits";
+import type { Kernel } from "./kernel";
+import { ProcessSockets } from "./process-sockets";
+import type { Effect, FromProcess, Input, ToProcess } from "./protocol";
+import { SIGNAL_EXIT_CODES, writeText, type Job, type Signal, type Stdio } from "./streams";
+import { Usage } from "./usage";
+import type { ProcessWorker } from "./workers";
+
+export interface ProcessSpec {
+  host: Host;
+  runtime: RuntimeName;
+  /** What follows `python` or `node` on the command line. */
+  args: string[];
+  env: Record<string, string>;
+  cwd: string;
+  stdio: Stdio;
+}
+
+type TurnEnd = Exclude<FromProcess, { type: "effects" }>;
+
+/** How long a signal waits for a busy program to reach a blocking call, where it could handle it. */
+const SIGNAL_GRACE_MS = 300;
+
+export class Process implements Job {
+  readonly label: string;
+  readonly done: Promise<number>;
+  /** Stands between the program and each of its effects, so that a check can kill it in the middle of a turn. */
+  intercept: (effect: Effect, next: Effect | undefined, apply: () => void) => void = (_, __, apply) => apply();
+  private finish!: (exitCode: number) => void;
+  private state: "starting" | "running" | "spinning" | "waiting" | "ended" = "starting";
+  private worker: ProcessWorker | undefined;
+  private workerState: Parameters<ProcessWorker["release"]>[0] = "unused";
+  private readonly sockets: ProcessSockets;
+  private readonly usage: Usage;
+  private readonly cleanUps: (() => void)[] = [];
+  private inputs: Input[] = [];
+  private effects: Effect[] = [];
+  /** The one thing awaited: the launch, the watchdog, the end of a spin, or the next turn. */
+  private timer: Timer;
+  private wakeIsDue = false;
+  private signalTimer: Timer | undefined;
+  private releaseClock: (() => void) | undefined;
+  private readsStdin = false;
+  private idleTurns = 0;
+
+  constructor(
+    private readonly kernel: Kernel,
+    readonly pid: number,
+    readonly spec: ProcessSpec,
+  ) {
+    this.label = labelOf(spec);
+    this.done = new Promise((resolve) => (this.finish = resolve));
+    this.usage = new Usage(kernel.clock, kernel.pace.virtualTime);
+    this.sockets = new ProcessSockets(kernel, spec.host.network, {
+      pid,
+      label: this.label,
+      give: (input) => this.give(input),
+      exceed: (limit) => this.exceed(limit),
+    });
+    this.timer = kernel.pace.soon(0, () => void this.launch());
+  }
+
+  /** Blocked with nothing to do until some time passes or some input comes. */
+  get isIdle(): boolean {
+    return this.state === "spinning" || (this.state === "waiting" && !this.wakeIsDue);
+  }
+
+  /** Polls without a pause, so it will never be idle. */
+  get isPolling(): boolean {
+    return this.idleTurns > 20;
+  }
+
+  signal(signal: Signal): void {
+    if (this.state === "ended") return;
+    this.kernel.emit({ type: "process.signalled", at: this.kernel.clock.now(), pid: this.pid, signal });
+    const kill = (): void => this.end({ exitCode: SIGNAL_EXIT_CODES[signal], signal });
+    if (signal === "SIGKILL" || this.state === "starting" || this.state === "spinning") return kill();
+    this.give({ type: "signal", signal });
+    if (this.state === "running") this.signalTimer ??= this.kernel.clock.setTimer(SIGNAL_GRACE_MS, kill);
+  }
+
+  exceed(limit: string): void {
+    if (this.state === "ended") return;
+    writeText(this.spec.stdio.stderr, `\nWarren stopped ${this.label}: ${limit}\n`);
+    this.end({ exitCode: SIGNAL_EXIT_CODES.SIGKILL, signal: "SIGKILL", limit });
+  }
+
+  private async launch(): Promise<void> {
+    const { kernel, pid } = this;
+    const { host, runtime, args, env, cwd, stdio } = this.spec;
+    this.releaseClock = kernel.pace.hold();
+    try {
+      this.worker = await kernel.workers.acquire(runtime, {
+        message: (message) => this.receive(message),
+        failed: (reason) => this.exceed(reason),
+      });
+    } catch (error) {
+      const reason = (error as Error).message;
+      kernel.emit({ type: "process.unsupported", at: kernel.clock.now(), pid, feature: `its runtime (${reason})` });
+      writeText(stdio.stderr, `${runtime}: ${reason}\n`);
+      return this.end({ exitCode: 127 });
+    }
+    if (this.state === "ended") return this.worker.release("unused");
+
+    this.cleanUps.push(
+      host.files.subscribe((change, author) => author === this || this.give({ type: "file", change })),
+    );
+    this.beginTurn({
+      type: "launch",
+      pid,
+      args,
+      env,
+      cwd,
+      files: host.files.snapshot(),
+      tty: { stdin: stdio.stdin.tty, stdout: stdio.stdout.tty, stderr: stdio.stderr.tty },
+      now: kernel.clock.now(),
+      virtualTime: kernel.pace.virtualTime,
+      seed: kernel.random.seed(),
+    });
+  }
+
+  private beginTurn(message: ToProcess): void {
+    const { pace, workers } = this.kernel;
+    const seconds = pace.virtualTime ? LIMITS.virtualBusySeconds : LIMITS.liveBusySeconds;
+    this.state = "running";
+    this.workerState = "busy";
+    this.releaseClock ??= pace.hold();
+    this.timer = workers.watchdog(seconds, () =>
+      this.abandonTurn(`it computed for ${seconds} seconds without ever waiting. Is a loop endless?`),
+    );
+    this.worker!.post(message);
+  }
+
+  private receive(message: FromProcess): void {
+    if (this.state !== "running") return;
+    for (const effect of message.effects) this.effects.push(effect);
+    const limit = this.usage.countEffects(message.effects);
+    if (limit) return this.abandonTurn(limit);
+    if (message.type !== "effects") return this.endTurn(message);
+    // Where a turn is cut into batches depends on real time, so a virtual clock takes its effects all together.
+    if (!this.kernel.pace.virtualTime) this.applyEffects();
+  }
+
+  private abandonTurn(limit: string): void {
+    this.applyEffects();
+    this.exceed(limit);
+  }
+
+  private endTurn(end: TurnEnd): void {
+    this.timer.cancel();
+    this.signalTimer?.cancel();
+    this.signalTimer = undefined;
+    this.workerState = "waiting";
+    if (end.type === "exit") {
+      this.worker?.release("exited");
+      this.worker = undefined;
+    }
+    this.state = "spinning";
+    this.releaseClock?.();
+    this.releaseClock = undefined;
+    this.catchUp(end);
+  }
+
+  private catchUp(end: TurnEnd): void {
+    const { clock } = this.kernel;
+    const resumeAt = this.applyEffects();
+    if (this.state === "ended") return;
+    if (resumeAt !== undefined) this.timer = clock.setTimer(resumeAt - clock.now(), () => this.catchUp(end));
+    else if (end.type === "exit") this.end({ exitCode: end.code, error: end.error });
+    else this.wait(end.until ?? Infinity);
+  }
+
+  private wait(until: number): void {
+    const { clock } = this.kernel;
+    this.state = "waiting";
+    this.wakeIsDue = false;
+    if (until <= clock.now() || this.inputs.some(wakesProcess)) {
+      this.idleTurns++;
+      this.wakeSoon();
+    } else if (until < Infinity) {
+      this.timer = clock.setTimer(until - clock.now(), () => this.wake());
+    }
+  }
+
+  private give(input: Input): void {
+    if (this.state === "ended") return;
+    this.inputs.push(input);
+    if (this.state === "waiting" && !this.wakeIsDue && wakesProcess(input)) this.wakeSoon();
+  }
+
+  private wakeSoon(): void {
+    this.wakeIsDue = true;
+    this.timer.cancel();
+    this.timer = this.kernel.pace.soon(this.idleTurns, () => this.wake());
+  }
+
+  private wake(): void {
+    this.beginTurn({ type: "wake", now: this.kernel.clock.now(), inputs: this.inputs.splice(0) });
+    this.sockets.drained();
+  }
+
+  /** Stops at an effect that lies in the future, and returns its time. */
+  private applyEffects(): number | undefined {
+    const { clock, activity } = this.kernel;
+    const before = { ...activity };
+    const effects = this.effects.splice(0);
+    let resumeAt: number | undefined;
+    for (const [index, effect] of effects.entries()) {
+      if (this.state === "ended") break;
+      if (effect.type === "clock" && effect.now > clock.now()) {
+        resumeAt = effect.now;
+        this.effects = effects.slice(index + 1);
+        break;
+      }
+      this.intercept(effect, effects[index + 1], () => this.apply(effect));
+    }
+    if (activity.progress > before.progress) this.idleTurns = 0;
+    const limit = this.usage.countMessages(activity.published - before.published);
+    if (limit) this.exceed(limit);
+    return resumeAt;
+  }
+
+  private apply(effect: Effect): void {
+    const { kernel, pid } = this;
+    const at = kernel.clock.now();
+    if (effect.type === "listen" || effect.type === "read-stdin") kernel.emit({ type: "process.listening", at, pid });
+    try {
+      if ("socket" in effect) this.sockets.apply(effect);
+      else if (effect.type === "output") {
+        kernel.onOutput(pid, effect.data);
+        this.spec.stdio[effect.stream].write(effect.data);
+      } else if (effect.type === "file") this.spec.host.files.apply(effect.change, this);
+      else if (effect.type === "read-stdin") this.readStdin();
+      else if (effect.type === "unsent") kernel.emit({ ...effect, type: "process.unsent", at, pid });
+      else if (effect.type === "unsupported") kernel.emit({ ...effect, type: "process.unsupported", at, pid });
+    } catch (error) {
+      // Output may be redirected to a file, so it can fill the disk too.
+      if (!(error instanceof FileError)) throw error;
+      this.exceed(error.message);
+    }
+  }
+
+  private readStdin(): void {
+    if (this.readsStdin) return;
+    this.readsStdin = true;
+    this.cleanUps.push(
+      this.spec.stdio.stdin.read((data) =>
+        this.give(data ? { type: "stdin", data: data.slice() } : { type: "stdin-end" }),
+      ),
+    );
+  }
+
+  private end(end: ProcessEnd): void {
+    if (this.state === "ended") return;
+    this.state = "ended";
+    this.timer.cancel();
+    this.signalTimer?.cancel();
+    for (const cleanUp of this.cleanUps) cleanUp();
+    this.worker?.release(this.workerState);
+    this.sockets.closeAll();
+    this.kernel.ended(this, end);
+    this.releaseClock?.();
+    this.finish(end.exitCode);
+  }
+}
+
+/** A changed file wakes nobody: it travels with the next turn. */
+function wakesProcess(input: Input): boolean {
+  return input.type !== "file";
+}
+
+/** The program's file, or the runtime's name for a program given on the command line. */
+function labelOf({ args, runtime }: ProcessSpec): string {
+  const file = args.find((arg) => /\.(py|[cm]?[jt]s)$/.test(arg)) ?? args[0];
+  return file === undefined || file.startsWith("-") ? runtime : basename(file);
+}
