@@ -1,7 +1,6 @@
-import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
-import type { FileContent, Files } from "../sandbox/lesson/files";
+import { contentOf, type FileContent, type Files } from "../sandbox/lesson/files";
 import { UserError } from "./user-error";
 
 export const FOLDER_LIMITS = { files: 2000, megabytes: 32, depth: 20 };
@@ -17,8 +16,8 @@ export function isIgnoredPath(relativePath: string): boolean {
 
 /** Text loses its byte-order mark and its Windows line ends. Anything else keeps every byte. */
 export function fileContentOf(bytes: Uint8Array): FileContent {
-  if (!isUtf8(bytes) || bytes.includes(0)) return { base64: Buffer.from(bytes).toString("base64") };
-  return new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
+  const content = contentOf(bytes);
+  return typeof content === "string" ? content.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n") : content;
 }
 
 export function isWithin(folder: string, file: string): boolean {

@@ -1,7 +1,7 @@
 import { Check, Copy, FileCode, FilePlus, Play } from "lucide-react";
 import { useId, useState, type PropsWithChildren, type ReactNode } from "react";
 import type { PropsOf } from "../../sandbox/lesson/components";
-import { interpreterOf, type Language } from "../../sandbox/lesson/files";
+import { interpreterOf, type Language } from "../../sandbox/languages/languages";
 import { Button, IconButton } from "../ui/button";
 import { askWorkbench } from "../workbench/requests";
 import styles from "./code.module.css";

@@ -1,6 +1,6 @@
 import { createContext, use } from "react";
 import { languageForLesson, type PublicLesson } from "../../sandbox/lesson/compiled";
-import type { Language } from "../../sandbox/lesson/files";
+import type { Language } from "../../sandbox/languages/languages";
 import { useLanguage } from "../work/hooks";
 
 export const LessonContext = createContext<PublicLesson | null>(null);

@@ -1,9 +1,10 @@
 import { useEffect, useMemo, useSyncExternalStore, type ReactNode } from "react";
-import type { Files, Language } from "../../sandbox/lesson/files";
+import { languageName } from "../../sandbox/languages/languages";
+import type { Files } from "../../sandbox/lesson/files";
+import type { Language } from "../../sandbox/languages/languages";
 import { Button } from "../ui/button";
 import { fingerprint } from "../work/contents";
 import { useLanguage } from "../work/hooks";
-import { LANGUAGE_NAMES } from "../work/language-switch";
 import { Project } from "../work/project";
 import { PLAYGROUND } from "../work/work";
 import { Notice } from "../workbench/notices";
@@ -75,7 +76,7 @@ function SharedNotice({ bench: { project, announce } }: { bench: Bench }): React
   function keep(): void {
     const mine = new Project(work, PLAYGROUND, language, STARTERS[language]);
     if (!work.course.languages.includes(language)) {
-      announce({ text: `This course has no ${LANGUAGE_NAMES[language]} playground. Your changes stay with the link.` });
+      announce({ text: `This course has no ${languageName(language)} playground. Your changes stay with the link.` });
     } else if (mine.replace(project.files, "Before a shared playground")) {
       work.chooseLanguage(language);
       leaveLink();
@@ -85,7 +86,7 @@ function SharedNotice({ bench: { project, announce } }: { bench: Bench }): React
   }
 
   return (
-    <Notice tone="info" text={`A shared ${LANGUAGE_NAMES[language]} playground. Read the code before you run it.`}>
+    <Notice tone="info" text={`A shared ${languageName(language)} playground. Read the code before you run it.`}>
       <Button size="small" title="Yours stays under Earlier versions" onClick={keep}>
         Make it mine
       </Button>

@@ -2,7 +2,8 @@
 
 import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
 import { z } from "zod";
-import { LANGUAGES } from "../../sandbox/lesson/files";
+import { fromBase64Url, toBase64Url } from "../../sandbox/bytes/base64";
+import { LANGUAGES } from "../../sandbox/languages/languages";
 import { filesSchema } from "../../sandbox/lesson/work-file";
 import { fileNameProblem } from "../work/file-names";
 
@@ -23,8 +24,7 @@ export function isShareFragment(fragment: string): boolean {
 export function toFragment(shared: Shared): string {
   const bytes = strToU8(JSON.stringify(shared));
   if (bytes.length <= LINK_LIMITS.bytes && Object.keys(shared.files).length <= LINK_LIMITS.files) {
-    const base64 = btoa(strFromU8(deflateSync(bytes, { level: 9 }), true));
-    const fragment = `#share=${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+    const fragment = `#share=${VERSION}.${toBase64Url(deflateSync(bytes, { level: 9 }))}`;
     if (fragment.length <= LINK_LIMITS.characters) return fragment;
   }
   throw new Error("This playground is too large for a link. Delete logs and data files, or download it as a project.");
@@ -38,8 +38,7 @@ export function fromFragment(fragment: string): Shared {
     throw new Error("Another version of Warren made this link. Reload the page, or ask for a new link.");
   if (data.length > LINK_LIMITS.characters) throw new Error("This link is longer than any that Share makes.");
   try {
-    const packed = strToU8(atob(data.replaceAll("-", "+").replaceAll("_", "/")), true);
-    const bytes = inflateSync(packed, { out: new Uint8Array(LINK_LIMITS.bytes) });
+    const bytes = inflateSync(fromBase64Url(data), { out: new Uint8Array(LINK_LIMITS.bytes) });
     const shared = sharedSchema.parse(JSON.parse(strFromU8(bytes)));
     const paths = Object.keys(shared.files);
     const isUnusable = (path: string, index: number): unknown => fileNameProblem(path, paths.slice(0, index));

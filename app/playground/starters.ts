@@ -1,5 +1,6 @@
 import type { Program } from "../../sandbox/lesson/compiled";
-import type { Files, Language } from "../../sandbox/lesson/files";
+import type { Files } from "../../sandbox/lesson/files";
+import type { Language } from "../../sandbox/languages/languages";
 
 export const PROGRAMS: Program[] = [
   { name: "send", args: "" },

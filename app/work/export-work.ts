@@ -1,4 +1,4 @@
-import { LANGUAGES, type Language } from "../../sandbox/lesson/files";
+import { LANGUAGES, type Language } from "../../sandbox/languages/languages";
 import type { WorkFile } from "../../sandbox/lesson/work-file";
 import { saveFile } from "./save-file";
 import type { Work } from "./work";

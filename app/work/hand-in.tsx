@@ -1,10 +1,10 @@
 import { Download } from "lucide-react";
 import { useState, type FormEvent, type ReactNode } from "react";
-import type { Language } from "../../sandbox/lesson/files";
+import type { Language } from "../../sandbox/languages/languages";
+import { languageName } from "../../sandbox/languages/languages";
 import { Button } from "../ui/button";
 import { handedInWork, languagesWorkedIn, languageToGrade, saveWorkFile, workFileName } from "./export-work";
 import { useProgress, useSaved, useWork } from "./hooks";
-import { LANGUAGE_NAMES } from "./language-switch";
 import styles from "./work.module.css";
 
 export function HandIn(): ReactNode {
@@ -57,12 +57,12 @@ export function HandIn(): ReactNode {
                 >
                   {languages.map((language) => (
                     <option key={language} value={language}>
-                      {LANGUAGE_NAMES[language]}
+                      {languageName(language)}
                     </option>
                   ))}
                 </select>
               ) : (
-                <small>{languages.map((language) => LANGUAGE_NAMES[language])}</small>
+                <small>{languages.map((language) => languageName(language))}</small>
               )}
             </li>
           );

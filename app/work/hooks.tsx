@@ -2,7 +2,7 @@
 
 import { createContext, use, useEffect, useMemo, useSyncExternalStore, type ReactNode } from "react";
 import type { Answers, CourseOutline } from "../../sandbox/lesson/compiled";
-import type { Language } from "../../sandbox/lesson/files";
+import type { Language } from "../../sandbox/languages/languages";
 import { StorageAlert } from "./storage-alert";
 import { answerKey, Work, type Progress } from "./work";
 

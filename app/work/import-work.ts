@@ -1,5 +1,5 @@
 import type { Answers } from "../../sandbox/lesson/compiled";
-import { LANGUAGES, type Language } from "../../sandbox/lesson/files";
+import { LANGUAGES, type Language } from "../../sandbox/languages/languages";
 import { workFileSchema, type WorkFile } from "../../sandbox/lesson/work-file";
 import { fileNameProblem } from "./file-names";
 import { answerKey, type SavedFile, type Work } from "./work";

@@ -1,9 +1,7 @@
 import { useId, type ReactNode } from "react";
-import type { Language } from "../../sandbox/lesson/files";
+import { languageName } from "../../sandbox/languages/languages";
 import { useLanguage, useWork } from "./hooks";
 import styles from "./work.module.css";
-
-export const LANGUAGE_NAMES: Record<Language, string> = { python: "Python", javascript: "JavaScript" };
 
 export function LanguageSwitch(): ReactNode {
   const { languages } = useWork().course;
@@ -16,7 +14,7 @@ export function LanguageSwitch(): ReactNode {
       {languages.map((language) => (
         <label key={language}>
           <input type="radio" name={group} checked={language === chosen} onChange={() => choose(language)} />
-          {LANGUAGE_NAMES[language]}
+          {languageName(language)}
         </label>
       ))}
     </div>

@@ -1,4 +1,5 @@
-import { languageOfFile, type FileContent } from "../../sandbox/lesson/files";
+import type { FileContent } from "../../sandbox/lesson/files";
+import { languageOfFile } from "../../sandbox/languages/languages";
 import { textOf } from "./contents";
 import type { SavedFile } from "./work";
 

@@ -1,5 +1,6 @@
 import type { FileUpdates } from "../../sandbox/host/api";
-import { languageOfFile, type FileContent, type Files, type Language } from "../../sandbox/lesson/files";
+import type { FileContent, Files } from "../../sandbox/lesson/files";
+import { languageOfFile, type Language } from "../../sandbox/languages/languages";
 import { difference, fingerprint, sameContent, textOf } from "./contents";
 import { outputBudget, SAVED_OUTPUT, type Budget } from "./output-budget";
 import { fileKey, type SavedFile, type Work } from "./work";

@@ -1,5 +1,6 @@
 import type { Answers, CourseOutline } from "../../sandbox/lesson/compiled";
-import { languageOfFile, type FileContent, type Language } from "../../sandbox/lesson/files";
+import type { FileContent } from "../../sandbox/lesson/files";
+import { languageOfFile, LANGUAGES, type Language } from "../../sandbox/languages/languages";
 import { fingerprint } from "./contents";
 import { WorkStorage } from "./storage";
 
@@ -49,7 +50,7 @@ export class Work {
 
   get language(): Language {
     const { languages } = this.course;
-    return languages.find((language) => language === this.#language) ?? languages[0] ?? "python";
+    return languages.find((language) => language === this.#language) ?? languages[0] ?? LANGUAGES[0];
   }
 
   chooseLanguage(language: Language): void {

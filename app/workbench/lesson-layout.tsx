@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactNode } from "react";
 import { preload } from "react-dom";
 import { languageForLesson, type PublicLesson } from "../../sandbox/lesson/compiled";
-import { LANGUAGES } from "../../sandbox/lesson/files";
+import { LANGUAGES } from "../../sandbox/languages/languages";
 import { useLanguage, useWork } from "../work/hooks";
 import { EDITOR_SCRIPT } from "./editor/addresses";
 import { Frame } from "./frame";

@@ -1,10 +1,11 @@
 import { X } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
 import { useStore } from "zustand";
+import { interpreterOf, languageName } from "../../sandbox/languages/languages";
 import { Button, IconButton } from "../ui/button";
 import { SAVED_OUTPUT } from "../work/output-budget";
 import { runtimeStatuses } from "./runtime-statuses";
-import { RUNTIMES, warmUp } from "./sandbox";
+import { warmUp } from "./sandbox";
 import type { Bench } from "./use-bench";
 import { CompareDialog } from "./versions/compare-dialog";
 import styles from "./workbench.module.css";
@@ -29,8 +30,9 @@ export function Notice({
 /** What the student should know about the runtime and the files, above the editor. */
 export function Notices({ bench }: { bench: Bench }): ReactNode {
   const { project, announcement, announce } = bench;
-  const status = useStore(runtimeStatuses, (statuses) => statuses[RUNTIMES[project.language]]);
+  const status = useStore(runtimeStatuses, (statuses) => statuses[interpreterOf(project.language)]);
   const { work } = project;
+  const otherLanguage = work.course.languages.find((language) => language !== project.language);
   const open = bench.open.path;
 
   // Undo would take back the new typing as well.
@@ -43,9 +45,9 @@ export function Notices({ bench }: { bench: Bench }): ReactNode {
           <Button size="small" onClick={() => (status.needsReload ? location.reload() : void warmUp(project.language))}>
             Try again
           </Button>
-          {project.language === "python" && work.course.languages.includes("javascript") && (
-            <Button size="small" onClick={() => work.chooseLanguage("javascript")}>
-              Switch to JavaScript
+          {otherLanguage && (
+            <Button size="small" onClick={() => work.chooseLanguage(otherLanguage)}>
+              Switch to {languageName(otherLanguage)}
             </Button>
           )}
         </Notice>

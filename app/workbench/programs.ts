@@ -1,5 +1,5 @@
 import type { Program } from "../../sandbox/lesson/compiled";
-import { interpreterOf, languageOfFile, programFileNames, type Language } from "../../sandbox/lesson/files";
+import { interpreterOf, languageOfFile, programFileNames, type Language } from "../../sandbox/languages/languages";
 
 /** The playground's queues, exchanges and bindings. As a file they are saved, versioned and exported with the code. */
 export const TOPOLOGY_FILE = ".topology.json";

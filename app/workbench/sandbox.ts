@@ -1,11 +1,8 @@
-import type { RuntimeName } from "../../sandbox/events/log-event";
 import type { RuntimeStatus, Sandbox } from "../../sandbox/host/api";
 import { createSandbox } from "../../sandbox/host/client";
-import type { Language } from "../../sandbox/lesson/files";
+import { interpreterOf, type Language } from "../../sandbox/languages/languages";
 import { sitePath } from "../ui/base-path";
 import { runtimeStatuses } from "./runtime-statuses";
-
-export const RUNTIMES: Record<Language, RuntimeName> = { python: "python", javascript: "node" };
 
 let sandbox: Sandbox | undefined;
 
@@ -16,7 +13,7 @@ export function pageSandbox(): Sandbox {
 
 /** Loads a language's runtime in the background. After a failure it tries again. */
 export async function warmUp(language: Language): Promise<void> {
-  const runtime = RUNTIMES[language];
+  const runtime = interpreterOf(language);
   const known = runtimeStatuses.getState()[runtime];
   if (known && known.state !== "unavailable") return;
   runtimeStatuses.setState({ [runtime]: { state: "loading" } });

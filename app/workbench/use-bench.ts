@@ -1,6 +1,7 @@
 import { use, useEffect, useState, useSyncExternalStore } from "react";
 import type { Program } from "../../sandbox/lesson/compiled";
-import { languageOfFile, type Files, type Language } from "../../sandbox/lesson/files";
+import type { Files } from "../../sandbox/lesson/files";
+import { languageOfFile, type Language } from "../../sandbox/languages/languages";
 import { useWork } from "../work/hooks";
 import { Project } from "../work/project";
 import type { OpenFile } from "./editor/file-editor";

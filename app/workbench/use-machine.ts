@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import type { LiveMachine } from "../../sandbox/host/api";
 import type { PublicLesson } from "../../sandbox/lesson/compiled";
-import { languageOfFile } from "../../sandbox/lesson/files";
+import { languageOfFile } from "../../sandbox/languages/languages";
 import { sitePath } from "../ui/base-path";
 import type { Project } from "../work/project";
 import { pageSandbox } from "./sandbox";

@@ -1,7 +1,7 @@
 import { loadChecks } from "../../sandbox/grader/load-checks";
 import type { CheckRequest, CheckResult, Verdict } from "../../sandbox/grader/verdict";
 import { solvedFiles, type Answers, type FullLesson } from "../../sandbox/lesson/compiled";
-import type { Language } from "../../sandbox/lesson/files";
+import type { Language } from "../../sandbox/languages/languages";
 
 /** One claim about a lesson, and the run that decides it. */
 export interface Proof {

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import path from "node:path";
-import { LANGUAGES } from "../../sandbox/lesson/files";
+import { LANGUAGES } from "../../sandbox/languages/languages";
 import { LESSON_FILE, type Course } from "./config";
 
 export const HIDDEN_CHECKS_FILE = "checks.hidden.ts";

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import manifest from "../../package.json";
 import { loadChecks } from "../../sandbox/grader/load-checks";
 import type { FullLesson, PublicLesson } from "../../sandbox/lesson/compiled";
-import { LANGUAGES } from "../../sandbox/lesson/files";
+import { LANGUAGES } from "../../sandbox/languages/languages";
 import { UserError } from "../user-error";
 import type { LessonOutline } from "./results";
 

@@ -1,7 +1,7 @@
 // What `--format json` prints, what `--merge` reads, and what every other format is made from.
 
 import { z } from "zod";
-import { LANGUAGES } from "../../sandbox/lesson/files";
+import { LANGUAGES } from "../../sandbox/languages/languages";
 
 export const GRADED = "graded";
 

@@ -1,19 +1,11 @@
 // AMQP's strings are bytes, and clients do put binary ids in them. So that those come back unchanged, a string that
 // is not UTF-8 has each high byte mapped to a lone surrogate, as Python's "surrogateescape" does.
 
+import { decodeUtf8 } from "../bytes/text";
+
 const ESCAPE = 0xdc00;
 const ESCAPED_BYTE = /[\udc80-\udcff]/u;
-const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const encoder = new TextEncoder();
-
-/** Undefined unless the bytes are UTF-8. */
-export function decodeUtf8(bytes: Uint8Array): string | undefined {
-  try {
-    return decoder.decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
 
 export function decodeText(bytes: Uint8Array): string {
   return (

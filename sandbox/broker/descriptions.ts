@@ -1,5 +1,5 @@
 import { textOf } from "../amqp/field-table";
-import { decodeUtf8 } from "../amqp/text";
+import { decodeUtf8 } from "../bytes/text";
 import type { Destination } from "../events/broker-events";
 import { BODY_PREVIEW_BYTES } from "../events/values";
 import { toBase64 } from "../bytes/base64";

@@ -1,12 +1,35 @@
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const strictDecoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 export function encodeText(text: string): Uint8Array {
   return encoder.encode(text);
 }
 
+/** For showing any bytes: what is not UTF-8 becomes U+FFFD. */
 export function decodeText(bytes: Uint8Array): string {
   return decoder.decode(bytes);
+}
+
+/** Undefined unless the bytes are UTF-8. */
+export function decodeUtf8(bytes: Uint8Array): string | undefined {
+  try {
+    return strictDecoder.decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A file's exact text, or undefined if it is not text. Only its zero bytes tell UTF-16 without a mark from UTF-8. */
+export function asText(bytes: Uint8Array): string | undefined {
+  return bytes.includes(0) ? undefined : decodeUtf8(bytes);
+}
+
+/** As `asText`, but the same whichever system saved the file: without a byte-order mark, and with Unix line ends. */
+export function asPlainText(bytes: Uint8Array): string | undefined {
+  return asText(bytes)
+    ?.replace(/^\uFEFF/, "")
+    .replaceAll(/\r\n?/g, "\n");
 }
 
 export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array {

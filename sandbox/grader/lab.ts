@@ -1,5 +1,5 @@
 import type { EventOf, LogEvent } from "../events/log-event";
-import type { Language } from "../lesson/files";
+import type { Language } from "../languages/languages";
 import { readProjectFile, writeProjectFiles } from "../kernel/project-files";
 import type { Random } from "../time/random";
 import { toMilliseconds, type Duration } from "./duration";

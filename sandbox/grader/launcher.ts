@@ -1,5 +1,5 @@
 import type { LogEvent } from "../events/log-event";
-import { interpreterOf, programFileNames, type Language } from "../lesson/files";
+import { interpreterOf, programFileNames, type Language } from "../languages/languages";
 import { readProjectFile } from "../kernel/project-files";
 import { PROJECT_DIR } from "../kernel/protocol";
 import { Shell } from "../shell/shell";

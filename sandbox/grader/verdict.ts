@@ -1,7 +1,8 @@
 import type { LogEvent } from "../events/log-event";
 import type { SourceLocation } from "../events/values";
 import type { Answers, PublicLesson } from "../lesson/compiled";
-import type { Files, Language } from "../lesson/files";
+import type { Files } from "../lesson/files";
+import type { Language } from "../languages/languages";
 
 export interface CheckRequest {
   lesson: Pick<PublicLesson, "programs" | "broker" | "checks" | "questions"> & { hiddenChecks?: string };

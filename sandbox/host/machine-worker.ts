@@ -4,7 +4,7 @@ import { expose, transfer } from "comlink";
 import type { RuntimeName } from "../events/log-event";
 import { grade } from "../grader/grade";
 import type { CheckRequest, CheckResult, Verdict } from "../grader/verdict";
-import { interpreterOf } from "../lesson/files";
+import { interpreterOf } from "../languages/languages";
 import type { SimulationHost } from "../machine/simulation";
 import type { Workers } from "../kernel/workers";
 import type { MachineSetup, RunReport, RunRequest } from "./api";

@@ -1,22 +1,7 @@
 import { join, relative } from "pathe";
-import type { FileContent } from "../lesson/files";
+import { bytesOf, contentOf, type FileContent } from "../lesson/files";
 import type { FileSystem } from "./file-system";
 import { PROJECT_DIR } from "./protocol";
-
-const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-
-function toBytes(content: FileContent): Uint8Array {
-  if (typeof content === "string") return new TextEncoder().encode(content);
-  return Uint8Array.from(atob(content.base64), (character) => character.charCodeAt(0));
-}
-
-function toContent(bytes: Uint8Array): FileContent {
-  try {
-    return strictUtf8.decode(bytes);
-  } catch {
-    return { base64: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) };
-  }
-}
 
 /** Null removes a file. */
 export function writeProjectFiles(
@@ -26,13 +11,13 @@ export function writeProjectFiles(
 ): void {
   for (const [name, content] of Object.entries(updates)) {
     const path = join(PROJECT_DIR, name);
-    files.apply(content === null ? { op: "remove", path } : { op: "write", path, data: toBytes(content) }, author);
+    files.apply(content === null ? { op: "remove", path } : { op: "write", path, data: bytesOf(content) }, author);
   }
 }
 
 export function readProjectFile(files: FileSystem, name: string): FileContent | null {
   const bytes = files.read(join(PROJECT_DIR, name));
-  return bytes ? toContent(bytes) : null;
+  return bytes ? contentOf(bytes) : null;
 }
 
 export function projectFileNames(files: FileSystem): string[] {

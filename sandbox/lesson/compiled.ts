@@ -1,4 +1,5 @@
-import { LANGUAGES, type Files, type Language } from "./files";
+import type { Files } from "./files";
+import { LANGUAGES, type Language } from "../languages/languages";
 
 /** A program that the student must hand in, named by role: `worker` is `worker.py`, `worker.js` or `worker.ts`. */
 export interface Program {

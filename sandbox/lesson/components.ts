@@ -1,25 +1,25 @@
 // The components that a lesson's text may use, and their attributes.
 
 import { z } from "zod";
-import { LANGUAGES } from "./files";
+import { LANGUAGES, type Language } from "../languages/languages";
 import { programNameSchema } from "./schemas";
 
 const id = z.string().regex(/^[a-z\d][\w-]*$/i, "use letters, digits and hyphens");
 const flag = z.boolean().default(false);
 const name = z.string().min(1);
 const table = z.record(z.string(), z.json()).default({});
+const words = z.string().optional();
 const none = z.strictObject({});
 
 export const componentSchemas = {
   Lang: z
     .strictObject({
       only: z.enum(LANGUAGES).optional(),
-      python: z.string().optional(),
-      javascript: z.string().optional(),
+      ...(Object.fromEntries(LANGUAGES.map((language) => [language, words])) as Record<Language, typeof words>),
     })
     .refine(
-      ({ only, python, javascript }) => (only === undefined) !== ((python ?? javascript) === undefined),
-      "give either `only`, or `python` and `javascript`",
+      (props) => (props.only === undefined) === LANGUAGES.some((language) => props[language] !== undefined),
+      `give either \`only\`, or ${LANGUAGES.map((language) => `\`${language}\``).join(" and ")}`,
     ),
   File: z.strictObject({ name }),
   Term: z.strictObject({ name: name.optional() }),

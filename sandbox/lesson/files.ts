@@ -1,5 +1,5 @@
-export const LANGUAGES = ["python", "javascript"] as const;
-export type Language = (typeof LANGUAGES)[number];
+import { fromBase64, toBase64 } from "../bytes/base64";
+import { asText, encodeText } from "../bytes/text";
 
 /** Text, or the bytes of a file that is not text. */
 export type FileContent = string | { base64: string };
@@ -7,24 +7,12 @@ export type FileContent = string | { base64: string };
 /** By path within the project folder, with `/` between names. */
 export type Files = Record<string, FileContent>;
 
-const PROGRAM_EXTENSIONS: Record<Language, string[]> = {
-  python: [".py"],
-  javascript: [".js", ".mjs", ".cjs", ".ts", ".mts"],
-};
-
-const INTERPRETERS = { python: "python", javascript: "node" } as const;
-
-/** The names that a program's file may have, the usual one first. */
-export function programFileNames(program: string, language: Language): string[] {
-  return PROGRAM_EXTENSIONS[language].map((extension) => program + extension);
+export function bytesOf(content: FileContent): Uint8Array {
+  return typeof content === "string" ? encodeText(content) : fromBase64(content.base64);
 }
 
-export function languageOfFile(path: string): Language | undefined {
-  return LANGUAGES.find((language) => PROGRAM_EXTENSIONS[language].some((extension) => path.endsWith(extension)));
-}
-
-export function interpreterOf(language: Language): "python" | "node" {
-  return INTERPRETERS[language];
+export function contentOf(bytes: Uint8Array): FileContent {
+  return asText(bytes) ?? { base64: toBase64(bytes) };
 }
 
 /** Compose takes the first that exists. */

@@ -1,5 +1,6 @@
 import type { PublicLesson } from "./compiled";
-import { COMPOSE_FILE_NAMES, LANGUAGES, programFileNames, type Files, type Language } from "./files";
+import { COMPOSE_FILE_NAMES, type Files } from "./files";
+import { LANGUAGES, programFileNames, type Language } from "../languages/languages";
 
 /**
  * What is checked, in the page and by the grader: the student's files over the starter's helpers and data. A starter's

@@ -1,7 +1,7 @@
 // The YAML that authors write. These schemas also become the JSON schemas that editors use.
 
 import { z } from "zod";
-import { LANGUAGES } from "./files";
+import { LANGUAGES } from "../languages/languages";
 
 export const slugSchema = z
   .string()

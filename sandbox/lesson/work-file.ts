@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { LANGUAGES } from "./files";
+import { LANGUAGES } from "../languages/languages";
 
 export const filesSchema = z.record(z.string(), z.union([z.string(), z.object({ base64: z.base64() })]));
 

@@ -9,7 +9,7 @@ import type { Scope } from "../shell/scope";
 import type { Task } from "../shell/task";
 import { writeText } from "../kernel/streams";
 import { Options } from "./options";
-import { concatBytes, decodeText, encodeText } from "../bytes/text";
+import { asPlainText, concatBytes, decodeText, encodeText } from "../bytes/text";
 import { ToolError } from "../shell/tool-error";
 
 const LINE_FEED = 10;
@@ -88,14 +88,9 @@ export class Call {
   }
 
   textOf(bytes: Uint8Array, name: string): string {
-    const refusal = `${this.name}: ${name} is not UTF-8 text. Save it as UTF-8, not as UTF-16 or ANSI.`;
-    // What PowerShell's >> adds to a file is UTF-16, which without its mark passes for UTF-8.
-    if (bytes.includes(0)) throw new ToolError(refusal);
-    try {
-      return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
-    } catch {
-      throw new ToolError(refusal);
-    }
+    const text = asPlainText(bytes);
+    if (text !== undefined) return text;
+    throw new ToolError(`${this.name}: ${name} is not UTF-8 text. Save it as UTF-8, not as UTF-16 or ANSI.`);
   }
 
   async *chunks(name: string): AsyncGenerator<Uint8Array> {

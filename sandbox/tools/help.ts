@@ -1,4 +1,4 @@
-import { interpreterOf, languageOfFile } from "../lesson/files";
+import { interpreterOf, languageOfFile } from "../languages/languages";
 import { unsupported } from "../shell/errors";
 import type { Call } from "./call";
 import { table } from "../text/columns";

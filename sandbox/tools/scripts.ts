@@ -1,5 +1,5 @@
 import { basename } from "pathe";
-import { interpreterOf, languageOfFile } from "../lesson/files";
+import { interpreterOf, languageOfFile } from "../languages/languages";
 import { Scope } from "../shell/scope";
 import { setOptions } from "./builtins";
 import type { Call } from "./call";

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { loadLesson, openCourse } from "../../cli/course/course";
 import { BUNDLED_COURSE_DIR } from "../../cli/paths";
 import { solvedFiles } from "../../sandbox/lesson/compiled";
-import type { Language } from "../../sandbox/lesson/files";
+import type { Language } from "../../sandbox/languages/languages";
 import { useSandbox } from "../support/sandbox";
 import { checkEdited, editsOf } from "./edited-solution";
 

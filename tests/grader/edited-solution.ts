@@ -2,7 +2,7 @@ import { expect } from "vitest";
 import { loadLesson, openCourse } from "../../cli/course/course";
 import { BUNDLED_COURSE_DIR } from "../../cli/paths";
 import { solvedFiles } from "../../sandbox/lesson/compiled";
-import { languageOfFile } from "../../sandbox/lesson/files";
+import { languageOfFile } from "../../sandbox/languages/languages";
 import type { useSandbox } from "../support/sandbox";
 
 export type Edit = [lesson: string, file: string, from: string | RegExp, to: string];

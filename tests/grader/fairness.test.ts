@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { loadLesson, openCourse } from "../../cli/course/course";
 import { BUNDLED_COURSE_DIR } from "../../cli/paths";
 import type { CheckRequest } from "../../sandbox/grader/verdict";
-import { languageOfFile, type Files } from "../../sandbox/lesson/files";
+import type { Files } from "../../sandbox/lesson/files";
+import { languageOfFile } from "../../sandbox/languages/languages";
 import { useSandbox } from "../support/sandbox";
 import { RIGHT_DESIGNS, SUBTLE_FAULTS } from "./work-queues-designs";
 

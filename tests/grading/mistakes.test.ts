@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { diagnose, type Specimen } from "../../cli/grade/mistakes/diagnose";
 import type { Results } from "../../cli/grade/results";
-import type { Language } from "../../sandbox/lesson/files";
+import type { Language } from "../../sandbox/languages/languages";
 
 type Failures = Record<string, string>;
 

@@ -2,7 +2,8 @@ import { useRef, useState } from "react";
 import type { CheckResult, Verdict } from "../../../sandbox/grader/verdict";
 import { PAGE_SEED } from "../../../sandbox/host/client";
 import type { PublicLesson } from "../../../sandbox/lesson/compiled";
-import type { Files, Language } from "../../../sandbox/lesson/files";
+import type { Files } from "../../../sandbox/lesson/files";
+import type { Language } from "../../../sandbox/languages/languages";
 import { useWork } from "../../work/hooks";
 import { pageSandbox } from "../sandbox";
 

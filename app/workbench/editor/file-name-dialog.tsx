@@ -1,5 +1,5 @@
 import { useId, useState, type FormEvent, type ReactNode } from "react";
-import { programFileNames } from "../../../sandbox/lesson/files";
+import { programFileNames } from "../../../sandbox/languages/languages";
 import { Button } from "../../ui/button";
 import { Dialog } from "../../ui/dialog";
 import { fileNameProblem } from "../../work/file-names";

@@ -3,7 +3,7 @@
 import type { Nodes, Root } from "mdast";
 import { visit } from "unist-util-visit";
 import type { FullLesson } from "../../../sandbox/lesson/compiled";
-import { programFileNames, type Language } from "../../../sandbox/lesson/files";
+import { programFileNames, type Language } from "../../../sandbox/languages/languages";
 import type { GlossaryEntry } from "../../../sandbox/lesson/site";
 import { isQuestion } from "./questions";
 import { topologyOf } from "./topology";

@@ -1,5 +1,5 @@
 import type { Code, RootContent } from "mdast";
-import type { Language } from "../../../sandbox/lesson/files";
+import { languageOfFence, type Language } from "../../../sandbox/languages/languages";
 import { tag, type Report, type Tag } from "./tree";
 
 export type CodeProps = {
@@ -11,11 +11,6 @@ export type CodeProps = {
   /** Makes it a snippet, which a click adds to the project under this path. */
   file?: string;
 };
-
-const FENCE_LANGUAGES = new Map<unknown, Language>([
-  ...["python", "py"].map((name) => [name, "python"] as const),
-  ...["javascript", "js", "mjs", "cjs", "typescript", "ts"].map((name) => [name, "javascript"] as const),
-]);
 
 const OPTION = /(title|file)=(?:"([^"]+)"|'([^']+)'|(\S+))|\{([\d\s,-]+)\}|\S+/g;
 
@@ -50,7 +45,7 @@ function expand(fence: Code, report: Report): Tag[] {
 }
 
 function languageOf(node: RootContent | undefined): Language | undefined {
-  return node?.type === "code" ? FENCE_LANGUAGES.get(node.lang?.toLowerCase()) : undefined;
+  return node?.type === "code" ? languageOfFence(node.lang?.toLowerCase()) : undefined;
 }
 
 /** Turns code blocks into components. Python and JavaScript blocks side by side are a pair: each reader sees one. */

@@ -1,6 +1,7 @@
 // A lesson's text is a Markdown syntax tree in which each JSX element has become a `Tag` with plain attributes.
 
 import type { Node, Nodes, RootContent } from "mdast";
+import { LANGUAGES } from "../../../sandbox/languages/languages";
 import type { ComponentName, PropsOf } from "../../../sandbox/lesson/components";
 
 export interface Tag<Props = Record<string, unknown>> extends Node {
@@ -43,8 +44,9 @@ const SPOILERS = ["Why", "Hint", "ModelAnswer"];
 function rawText(node: Nodes): string {
   if (node.type === "tag") {
     if (SPOILERS.includes(node.name)) return "";
-    const { python, javascript, name, command, program, code } = node.props;
-    const own = [python, javascript, name, command, program, code].filter((value) => typeof value === "string");
+    const own = [...LANGUAGES, "name", "command", "program", "code"]
+      .map((prop) => node.props[prop])
+      .filter((value) => typeof value === "string");
     if (node.children.length === 0) return own.join(" / ");
   }
   if ("value" in node) return node.value;

@@ -1,7 +1,7 @@
 // What browsers, editors, Canvas and people do to a file's name, undone.
 
 import { posix } from "node:path";
-import { languageOfFile, type Language } from "../../../sandbox/lesson/files";
+import { languageOfFile, type Language } from "../../../sandbox/languages/languages";
 
 const COPY_WORD = "(?:copy|kopie|kopia|copia|cópia|copie)";
 const COPY_SUFFIX = new RegExp(`(?:\\s*\\(\\d+\\)|[- ]\\d{1,2}|[ _-]+${COPY_WORD})+$`, "iu");

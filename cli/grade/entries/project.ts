@@ -2,7 +2,10 @@
 
 import { distance } from "fastest-levenshtein";
 import { posix } from "node:path";
-import { type FileContent, type Files, type Language } from "../../../sandbox/lesson/files";
+import { decodeText } from "../../../sandbox/bytes/text";
+import { descriptorOf } from "../../../sandbox/languages/languages";
+import { bytesOf, type FileContent, type Files } from "../../../sandbox/lesson/files";
+import type { Language } from "../../../sandbox/languages/languages";
 import type { GradedLesson } from "../assignment";
 import { pushTo } from "../groups";
 import { folded, isProgramFile, listOf, plainName } from "./names";
@@ -133,13 +136,11 @@ function restoreHelpers(project: LooseFiles, programs: Set<string>, starter: Fil
   }
 }
 
-const CODING_LINE = /^(?:.*\r?\n)?[ \t]*#.*coding[:=]/;
-
-/** Python refuses a file in another encoding than UTF-8 unless its first lines name it. Node reads any. */
-function isText(path: string, content: FileContent): boolean {
+function isSource(path: string, content: FileContent): boolean {
   if (typeof content === "string") return true;
-  const bytes = Buffer.from(content.base64, "base64");
-  return !bytes.includes(0) && (plainName(path).language !== "python" || CODING_LINE.test(bytes.toString("latin1")));
+  const text = decodeText(bytesOf(content));
+  const { language } = plainName(path);
+  return !text.includes("\0") && (!language || descriptorOf(language).acceptsOtherEncoding(text));
 }
 
 /** Nothing, if none of the lesson's programs is there. */
@@ -155,7 +156,7 @@ export function projectIn(files: LooseFiles, lesson: GradedLesson): Project | un
     if (!paths) refuseNearMiss(name, files, [...allCandidates, ...Object.keys(starter)]);
     else if (!allSame(paths, files))
       throw new Ungradable(`ambiguous: ${listOf(paths)} could each be the program ${name}`);
-    else if (!isText(paths[0]!, files.get(paths[0]!)!))
+    else if (!isSource(paths[0]!, files.get(paths[0]!)!))
       throw new Ungradable(`unreadable: ${paths[0]} is not UTF-8 text`);
   }
 

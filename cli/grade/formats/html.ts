@@ -3,7 +3,8 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { count } from "../../../sandbox/grader/failure";
-import { languageOfFile, type Files } from "../../../sandbox/lesson/files";
+import type { Files } from "../../../sandbox/lesson/files";
+import { languageName, languageOfFile } from "../../../sandbox/languages/languages";
 import { PACKAGE_DIR } from "../../paths";
 import { listOf } from "../entries/names";
 import type { Diagnosis } from "../mistakes/diagnose";
@@ -12,7 +13,6 @@ import { spreadOf, stumblesOf, type Stumble } from "./class-summary";
 import { figure, Markup, markup, movement } from "./text";
 
 const SHOWN = { mistakes: 12, stumbles: 12, symptoms: 3, files: 20, characters: 50_000 };
-const LANGUAGE_NAMES = { python: "Python", javascript: "JavaScript" };
 const SIGNS = { passed: "✓", failed: "✗", "not-gradable": "?", broken: "?" };
 
 /** A student's own files, for each lesson in turn. */
@@ -149,7 +149,7 @@ function student(
   { lessons }: Results,
 ): Markup {
   const { score, maxScore, late, checks } = submission;
-  const languages = new Set(submission.lessons.flatMap(({ language }) => (language ? LANGUAGE_NAMES[language] : [])));
+  const languages = new Set(submission.lessons.flatMap(({ language }) => (language ? languageName(language) : [])));
   const made = lessons.length > 1 ? [] : mistakes.filter(({ students }) => students.includes(submission.student));
   const tags = [...languages, late && "late", movement(submission), ...made.map(titleOf)].filter(
     (tag) => typeof tag === "string",

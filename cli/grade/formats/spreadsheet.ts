@@ -1,6 +1,6 @@
-import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import Papa from "papaparse";
+import { asPlainText } from "../../../sandbox/bytes/text";
 import { UserError } from "../../user-error";
 import { folded } from "../entries/names";
 import { pushTo } from "../groups";
@@ -24,12 +24,12 @@ export function readSheet(file: string, findHeader: (rows: Row[]) => number, wan
   } catch (error) {
     throw new UserError(`${file} cannot be read (${(error as Error).message}).`);
   }
-  if (!isUtf8(bytes) || bytes.includes(0)) {
+  const text = asPlainText(bytes);
+  if (text === undefined) {
     throw new UserError(
       `${file} is not UTF-8 text, as happens when Excel saves a workbook, plain "CSV" or "Unicode Text". Give the export as it was downloaded, or use Save As and choose "CSV UTF-8".`,
     );
   }
-  const text = new TextDecoder().decode(bytes).replaceAll(/\r\n?/g, "\n");
 
   for (const delimiter of SEPARATORS) {
     const { data, errors } = Papa.parse<Row>(text, { delimiter, skipEmptyLines: "greedy" });

@@ -1,6 +1,6 @@
 // Tells which of a lesson's named mistakes each student made, from how their work fails. It reads no code.
 
-import type { Language } from "../../../sandbox/lesson/files";
+import type { Language } from "../../../sandbox/languages/languages";
 import { pushTo } from "../groups";
 import type { Results, Submission } from "../results";
 import { exactSymptomOf, symptomOf } from "./symptom";

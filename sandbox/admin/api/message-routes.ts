@@ -1,5 +1,6 @@
 import { AmqpError } from "../../amqp/amqp-error";
 import type { Fetched } from "../../broker";
+import { decodeUtf8 } from "../../bytes/text";
 import type { Json, JsonTable, MessageProperties } from "../../events/values";
 import { toBase64 } from "../../bytes/base64";
 import { parseBase64 } from "../json";
@@ -57,14 +58,8 @@ function readPayload(body: Body): Uint8Array {
 }
 
 function payloadView(bytes: Uint8Array, encoding: string): JsonTable {
-  if (encoding === "auto") {
-    try {
-      const payload = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-      return { payload, payload_encoding: "string" };
-    } catch {
-      // Not text, so it goes as base64.
-    }
-  }
+  const payload = encoding === "auto" ? decodeUtf8(bytes) : undefined;
+  if (payload !== undefined) return { payload, payload_encoding: "string" };
   return { payload: toBase64(bytes), payload_encoding: "base64" };
 }
 

@@ -3,6 +3,8 @@
 // Those streams are a terminal's. They carry text only, may echo what is sent, may turn "\n" into "\r\n", and may cut a
 // long line short. So bytes go as base64 in short lines, and each line says who wrote it.
 
+import { fromBase64, toBase64 } from "../../bytes/base64";
+
 export type Sender = "relay" | "page";
 
 export type RelayMessage =
@@ -17,7 +19,7 @@ export function encodeMessage(sender: Sender, message: RelayMessage): string {
   if (message.type !== "data") return line("");
   let lines = "";
   for (let start = 0; start < message.bytes.length; start += BYTES_PER_LINE) {
-    lines += line(btoa(String.fromCharCode(...message.bytes.subarray(start, start + BYTES_PER_LINE))));
+    lines += line(toBase64(message.bytes.subarray(start, start + BYTES_PER_LINE)));
   }
   return lines;
 }
@@ -31,7 +33,7 @@ export function messageReader(sender: Sender, onMessage: (message: RelayMessage)
     for (const line of lines) {
       const [, from, type, id, payload = ""] = LINE.exec(line) ?? [];
       if (from !== sender) continue;
-      const bytes = Uint8Array.from(atob(payload), (character) => character.charCodeAt(0));
+      const bytes = fromBase64(payload);
       onMessage({ type, id: Number(id), ...(type === "data" && { bytes }) } as RelayMessage);
     }
   };

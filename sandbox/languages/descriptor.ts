@@ -1,0 +1,25 @@
+import type { RuntimeName } from "../events/log-event";
+
+/** All that Warren knows of a language, outside its runtime and the lessons. */
+export interface LanguageDescriptor {
+  /** As people write it. */
+  name: string;
+  /** Of a program's file, the usual one first. */
+  extensions: string[];
+  /** What a Markdown code fence may call it. */
+  fences: string[];
+  /** What runs it in the sandbox, and is typed to run a file. */
+  runtime: RuntimeName;
+  runtimeName: string;
+  /** Whether a source file in another encoding than UTF-8 can run. `text` is the file, read loosely. */
+  acceptsOtherEncoding(text: string): boolean;
+  /** What a project needs on the student's own computer. */
+  project: {
+    needs: string;
+    install: string;
+    /** `packages` are versions by name. `sources` are the project's text files, by path. */
+    manifest(packages: Record<string, string>, sources: Record<string, string>): { path: string; text: string };
+  };
+  /** Versions by name of the packages that every program has. */
+  packages: Record<string, string>;
+}

@@ -1,0 +1,22 @@
+import type { LanguageDescriptor } from "./descriptor";
+
+export const javascript: LanguageDescriptor = {
+  name: "JavaScript",
+  extensions: [".js", ".mjs", ".cjs", ".ts", ".mts"],
+  fences: ["javascript", "js", "mjs", "cjs", "typescript", "ts"],
+  runtime: "node",
+  runtimeName: "Node.js",
+  acceptsOtherEncoding: () => true,
+  project: {
+    needs: "Node.js 22.18 or later",
+    install: "npm install",
+    manifest(dependencies, sources) {
+      const scripts = Object.entries(sources).filter(([path]) => /\.[jt]s$/.test(path));
+      // With no "type", Node tells the two module systems apart by syntax, as the sandbox does, but warns at each ES module.
+      const allModules = scripts.every(([, text]) => /^(import|export)[ {*]/m.test(text));
+      const manifest = { private: true, type: allModules ? "module" : undefined, dependencies };
+      return { path: "package.json", text: `${JSON.stringify(manifest, null, 2)}\n` };
+    },
+  },
+  packages: { amqplib: "2.4.4", dotenv: "18.0.10" },
+};
