@@ -1,4 +1,3 @@
-import { jsonText } from "../../sandbox/events/json-text";
 import type { LogEvent } from "../../sandbox/events/log-event";
 import type { BrokerFeed } from "../../sandbox/host/api";
 import type { Project } from "../work/project";
@@ -26,7 +25,7 @@ function topologyOf(definitions: string): string | null {
   };
   const vhosts = part("vhosts");
   if (vhosts.length <= 1 && Object.values(made).every((list) => list.length === 0)) return null;
-  return jsonText({ vhosts, permissions: part("permissions").filter(({ user }) => user === "guest"), ...made });
+  return JSON.stringify({ vhosts, permissions: part("permissions").filter(({ user }) => user === "guest"), ...made });
 }
 
 /** Sets the broker up as the project says, and then saves each change to it, until the returned function is called. */

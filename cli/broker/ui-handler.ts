@@ -37,7 +37,7 @@ function comesFromLoopback(request: IncomingMessage): boolean {
   return isLoopback(request.socket.remoteAddress ?? "");
 }
 
-async function readBody(request: IncomingMessage): Promise<string> {
+async function readBody(request: IncomingMessage): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
@@ -46,7 +46,7 @@ async function readBody(request: IncomingMessage): Promise<string> {
       throw badRequest(`Exceeded HTTP request body size limit of ${MAX_REQUEST_BYTES} bytes`);
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks).toString();
+  return Buffer.concat(chunks);
 }
 
 function parseCommand(json: string): FeedCommand {
@@ -77,7 +77,7 @@ export function uiHandler({ broker, watcher, host, ports }: UiSetup): RequestLis
   async function obey(request: IncomingMessage): Promise<ManagementResponse> {
     // Another site cannot send this type without asking first, even in a browser that names no origin.
     if (request.headers["content-type"] !== "application/json") throw new HttpError(415);
-    const command = parseCommand(await readBody(request));
+    const command = parseCommand((await readBody(request)).toString());
     switch (command.type) {
       case "manage":
         return handleManagementRequest(broker, command.request, { ports, asAdministrator: true });

@@ -23,7 +23,7 @@ replace guest, guest and /.`;
 async function loadDefinitions(broker: Broker, file: string): Promise<void> {
   const { importDefinitions } = await import("../../sandbox/admin/definitions/import");
   try {
-    importDefinitions(broker, readFileSync(file, "utf8"));
+    importDefinitions(broker, readFileSync(file));
   } catch (error) {
     throw new UserError(`cannot load ${file}: ${(error as Error).message}`);
   }

@@ -3,7 +3,8 @@ export interface ManagementRequest {
   method: string;
   /** Still percent-encoded, with its query: `/api/queues/%2F/hello?columns=name`. */
   path: string;
-  body?: string;
+  /** Bytes from the network, or text from the page. */
+  body?: Uint8Array | string;
   /** The `Authorization` header. */
   authorization?: string;
   /** The `Content-Type` header. JSON is assumed without it. */

@@ -1,3 +1,4 @@
+const LINE_FEED = 10;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const strictDecoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -30,6 +31,16 @@ export function asPlainText(bytes: Uint8Array): string | undefined {
   return asText(bytes)
     ?.replace(/^\uFEFF/, "")
     .replaceAll(/\r\n?/g, "\n");
+}
+
+/** For bytes that `asText` refuses. */
+export function whyNotText(bytes: Uint8Array): string {
+  let line = 1;
+  for (let start = 0, end = bytes.indexOf(LINE_FEED); end >= 0; end = bytes.indexOf(LINE_FEED, start), line++) {
+    if (asText(bytes.subarray(start, end)) === undefined) break;
+    start = end + 1;
+  }
+  return `Line ${line} is not UTF-8 text. Save the file as UTF-8, not as UTF-16 or ANSI.`;
 }
 
 export function concatBytes(chunks: readonly Uint8Array[]): Uint8Array {

@@ -32,7 +32,7 @@ function rabbitmqctl(call: Call): number {
     return 0;
   }
   const { stdout, stderr, exitCode } = runRabbitmqctl(call.machine.broker, call.args, {
-    read: (name) => call.readText(name),
+    read: (name) => call.files.read(call.path(name)),
     write: (name, text) => call.files.apply({ op: "write", path: call.path(name), data: encodeText(text) }),
   });
   call.print(stdout);

@@ -36,7 +36,7 @@ const FILE = {
 test("an older RabbitMQ's file loads, as Windows saves it, and loading it twice changes nothing", () => {
   const broker = newBroker();
   const text = `\uFEFF${JSON.stringify(FILE, null, "\t").replaceAll("\n", "\r\n")}\r\n`;
-  importDefinitions(broker, text);
+  importDefinitions(broker, Buffer.from(text));
   expect(broker.authenticate("ana", "a", false)?.tags).toEqual(["management", "monitoring"]);
   expect(broker.authenticate("ana", "b", false)).toBeUndefined();
   expect(rabbitmqctl(broker, ["list_bindings", "-s", "-p", "shop/eu", "source_name", "destination_name"]).stdout).toBe(
@@ -44,7 +44,7 @@ test("an older RabbitMQ's file loads, as Windows saves it, and loading it twice 
   );
 
   const once = exportDefinitions(broker);
-  importDefinitions(broker, text);
+  importDefinitions(broker, Buffer.from(text));
   expect(exportDefinitions(broker)).toEqual(once);
 });
 
@@ -52,8 +52,8 @@ const changed = (changes: object) => JSON.stringify({ ...FILE, ...changes });
 test.each([
   ["", "failed_to_parse_json"],
   ["[]", "Expected a JSON object"],
-  [Buffer.from("\uFEFF{}", "utf16le").toString(), "UTF-16"],
-  [Buffer.from('{\n"vhosts":[{"name":"café"}]}', "latin1").toString(), "Line 2 is not UTF-8"],
+  [Buffer.from("\uFEFF{}", "utf16le"), "UTF-16"],
+  [Buffer.from('{\n"vhosts":[{"name":"café"}]}', "latin1"), "Line 2 is not UTF-8"],
   ['{\n\u00a0"queues":[]}', "Line 2 has a no-break space"],
   ['{"name":"my-package"}', "not a definitions file"],
   [changed({ Policies: [] }), '"Policies" must be written "policies"'],
@@ -104,10 +104,10 @@ test("any names survive rabbitmqctl's export and import", () => {
     const vhost = from.addVhost(vhostName);
     const to = { kind: "queue" as const, name: vhost.declareQueue({ name: queue }).name };
     vhost.bind({ exchange: vhost.declareExchange({ name: exchange, type: "topic" }).name, to, key });
-    const disk = new Map<string, string>();
+    const disk = new Map<string, Uint8Array>();
     const files = {
       read: (path: string) => disk.get(path),
-      write: (path: string, text: string) => void disk.set(path, text),
+      write: (path: string, text: string) => void disk.set(path, Buffer.from(text)),
     };
     rabbitmqctl(from, ["export_definitions", "all.json"], files);
     expect(rabbitmqctl(into, ["import_definitions", "all.json"], files).stderr).toBe("");

@@ -1,5 +1,6 @@
 import { Download, Upload } from "lucide-react";
 import { useRef, useState, type ReactNode } from "react";
+import { asText, whyNotText } from "../../../sandbox/bytes/text";
 import type { JsonTable } from "../../../sandbox/events/values";
 import { Button } from "../../ui/button";
 import { Dialog } from "../../ui/dialog";
@@ -25,7 +26,9 @@ export function DefinitionsForm({ feed, frame, onDone, onClose }: FormProps): Re
 
   async function importFile(file: File): Promise<void> {
     if (file.size > MAX_FILE_MEGABYTES * 1e6) throw new Error(`${file.name} is larger than ${MAX_FILE_MEGABYTES} MB.`);
-    const text = await file.text();
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const text = asText(bytes);
+    if (text === undefined) throw new Error(whyNotText(bytes));
     // The export of a single vhost names none, and goes into the one on view.
     const namesVhosts = /"vhosts?"\s*:/.test(text);
     await ask(feed, "POST", namesVhosts ? apiPath("definitions") : apiPath("definitions", frame.vhost), text);

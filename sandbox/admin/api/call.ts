@@ -1,4 +1,5 @@
 import type { Broker, User, Vhost } from "../../broker";
+import { decodeText } from "../../bytes/text";
 import type { JsonTable } from "../../events/values";
 import type { ManagementRequest, ManagementResponse } from "../http";
 import { Body } from "./body";
@@ -65,7 +66,8 @@ export class Call {
   }
 
   body(...required: string[]): Body {
-    return new Body(this.request.body ?? "", required);
+    const { body = "" } = this.request;
+    return new Body(typeof body === "string" ? body : decodeText(body), required);
   }
 
   vhost(): Vhost {

@@ -1,4 +1,5 @@
 import { NODE_NAME, RABBITMQ_VERSION, type Vhost } from "../../broker";
+import { encodeText } from "../../bytes/text";
 import type { JsonTable } from "../../events/values";
 import { exportDefinitions } from "../definitions/export";
 import { importDefinitions } from "../definitions/import";
@@ -93,13 +94,21 @@ const alarmCheck: Route = {
 };
 
 /** The body itself, or the `file` field of a form, as `curl -F file=@definitions.json` sends it. */
-function uploadedText({ body = "", contentType = "application/json" }: ManagementRequest): string {
-  if (/^application\/json\b/i.test(contentType)) return body;
+function uploadedFile({ body = "", contentType = "application/json" }: ManagementRequest): Uint8Array {
+  const bytes = typeof body === "string" ? encodeText(body) : body;
+  if (/^application\/json\b/i.test(contentType)) return bytes;
   const boundary = /^multipart\/form-data;.*boundary="?([^";]+)/i.exec(contentType)?.[1];
   if (!boundary) throw new HttpError(415);
-  for (const part of `\r\n${body}`.split(`\r\n--${boundary}`)) {
+  // One character for each byte, so that a place in the text is a place in the bytes.
+  const form = new TextDecoder("latin1").decode(bytes);
+  const delimiter = `\r\n--${boundary}`;
+  let start = 0;
+  for (const part of form.split(delimiter)) {
     const headersEnd = part.indexOf("\r\n\r\n");
-    if (headersEnd > 0 && /; name="file"/.test(part.slice(0, headersEnd))) return part.slice(headersEnd + 4);
+    if (headersEnd > 0 && /; name="file"/.test(part.slice(0, headersEnd))) {
+      return bytes.subarray(start + headersEnd + 4, start + part.length);
+    }
+    start += part.length + delimiter.length;
   }
   throw badRequest("The form has no field named 'file'");
 }
@@ -110,7 +119,7 @@ function definitionsRoute(scope: (call: Call) => Vhost | undefined): Route {
     GET: (call) => jsonResponse(exportDefinitions(call.broker, scope(call))),
     POST(call) {
       try {
-        importDefinitions(call.broker, uploadedText(call.request), scope(call)?.name);
+        importDefinitions(call.broker, uploadedFile(call.request), scope(call)?.name);
       } catch (error) {
         throw error instanceof DefinitionsError ? badRequest(error.message) : error;
       }

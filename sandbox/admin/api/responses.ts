@@ -1,5 +1,4 @@
 import type { AmqpError } from "../../amqp/amqp-error";
-import { jsonText } from "../../events/json-text";
 import type { Json } from "../../events/values";
 import type { ManagementResponse } from "../http";
 
@@ -7,7 +6,7 @@ export function jsonResponse(value: Json, status = 200): ManagementResponse {
   return {
     status,
     headers: { "cache-control": "no-cache", "content-type": "application/json" },
-    body: jsonText(value),
+    body: JSON.stringify(value),
   };
 }
 

@@ -7,7 +7,7 @@ export const EXIT = { usage: 64, data: 65, noUser: 67, unavailable: 69, software
 
 /** The files that `import_definitions` and `export_definitions` may use. */
 export interface CommandFiles {
-  read(path: string): string | undefined;
+  read(path: string): Uint8Array | undefined;
   write(path: string, text: string): void;
 }
 

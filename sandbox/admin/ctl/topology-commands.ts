@@ -1,6 +1,5 @@
 import { AmqpError } from "../../amqp/amqp-error";
 import { printBinary } from "../../broker";
-import { jsonText } from "../../events/json-text";
 import type { JsonTable } from "../../events/values";
 import { exportDefinitions } from "../definitions/export";
 import { importDefinitions } from "../definitions/import";
@@ -122,7 +121,7 @@ export const TOPOLOGY_COMMANDS: Commands = {
         say,
       } = invocation;
       requireJsonFormat(invocation);
-      const json = jsonText(exportDefinitions(broker));
+      const json = JSON.stringify(exportDefinitions(broker));
       if (path === "-") return json;
       if (!files) throw failure(EXIT.unavailable, 'There are no files here. Give "-" for standard output.');
       say(`Exporting definitions in JSON to a file at "${path}" ...`);
@@ -141,11 +140,11 @@ export const TOPOLOGY_COMMANDS: Commands = {
         say,
       } = invocation;
       requireJsonFormat(invocation);
-      const json = files?.read(path);
-      if (json === undefined) throw new UsageError(`Bad argument: File ${path} does not exist`, EXIT.data);
+      const bytes = files?.read(path);
+      if (bytes === undefined) throw new UsageError(`Bad argument: File ${path} does not exist`, EXIT.data);
       say(`Importing definitions in JSON from a file at "${path}" ...`);
       try {
-        importDefinitions(broker, json);
+        importDefinitions(broker, bytes);
       } catch (error) {
         throw error instanceof DefinitionsError ? failure(EXIT.data, `Nothing was imported. ${error.message}`) : error;
       }

@@ -117,8 +117,8 @@ function rehearse(broker: Broker, definitions: Definitions, onlyVhost: string | 
 }
 
 /** With `onlyVhost`, the topology goes into that vhost, and users and vhosts are passed over, as in RabbitMQ. */
-export function importDefinitions(broker: Broker, json: string, onlyVhost?: string): void {
-  const definitions = parseDefinitions(json);
+export function importDefinitions(broker: Broker, bytes: Uint8Array, onlyVhost?: string): void {
+  const definitions = parseDefinitions(bytes);
   rehearse(broker, definitions, onlyVhost);
   apply(broker, definitions, onlyVhost);
 }

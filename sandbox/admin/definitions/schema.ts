@@ -1,6 +1,7 @@
 // A definitions file as RabbitMQ 3 and 4 export it, from the API or from rabbitmqctl, and as people write it by hand.
 
 import * as z from "zod/mini";
+import { asText, whyNotText } from "../../bytes/text";
 import type { JsonTable } from "../../events/values";
 import { isTable, parseJsonObject, tagList } from "../json";
 import { pastedTextHint } from "../../text/pasted-text";
@@ -94,12 +95,9 @@ export function checkDefinitions(document: JsonTable): Definitions {
   throw new DefinitionsError(`${z.core.toDotPath(path)} ${input === undefined ? "is missing" : message}.`);
 }
 
-export function parseDefinitions(json: string): Definitions {
-  // Every way in has decoded the file already, and left U+FFFD for each byte that is not UTF-8.
-  const damaged = json.split("\n").findIndex((line) => line.includes("\ufffd") || line.includes("\0"));
-  if (damaged >= 0) {
-    throw new DefinitionsError(`Line ${damaged + 1} is not UTF-8 text. Save the file as UTF-8, not as UTF-16 or ANSI.`);
-  }
+export function parseDefinitions(bytes: Uint8Array): Definitions {
+  const json = asText(bytes);
+  if (json === undefined) throw new DefinitionsError(whyNotText(bytes));
   try {
     return checkDefinitions(parseJsonObject(json));
   } catch (error) {

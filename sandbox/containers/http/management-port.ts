@@ -2,7 +2,7 @@ import type { ManagementResponse } from "../../admin/http";
 import { handleManagementRequest } from "../../admin/management";
 import type { Broker } from "../../broker";
 import type { Socket } from "../../kernel/network";
-import { decodeText, encodeText } from "../../bytes/text";
+import { encodeText } from "../../bytes/text";
 import { ConnectionReset, readerOf } from "./connection";
 import { encodeMessage, headerOf, HttpError, HttpReader, type Header, type HttpHead } from "./message";
 
@@ -45,7 +45,7 @@ export async function serveManagement(broker: Broker, socket: Socket): Promise<v
       const request = {
         method,
         path,
-        body: decodeText(await reader.wholeBody(head)) || undefined,
+        body: await reader.wholeBody(head),
         authorization: headerOf(headers, "Authorization"),
         contentType: headerOf(headers, "Content-Type"),
       };
