@@ -4,7 +4,7 @@
 import type { Broker } from "../broker";
 import { Random } from "../time/random";
 import type { Kernel } from "../kernel/kernel";
-import type { Network } from "../kernel/network";
+import type { NetworkStack } from "../kernel/network-stack";
 import { ToolError } from "../shell/tool-error";
 import { Container, isDataFolder } from "./container";
 import { AMQP_PORT, hostNetworkPorts, type ContainerSpec, type Image, type PortMapping } from "./container-spec";
@@ -46,7 +46,7 @@ export class DockerEngine {
 
   constructor(
     private readonly broker: Broker,
-    private readonly network: Network,
+    private readonly network: NetworkStack,
     private readonly onPortsChange: () => void,
   ) {
     broker.subscribe((event) => this.running?.record(event));

@@ -1,5 +1,6 @@
 import type { Broker } from "../broker";
-import type { Caller, Listener, Network, Socket } from "../kernel/network";
+import type { Caller, Listener, NetworkStack } from "../kernel/network-stack";
+import type { Socket } from "../kernel/socket";
 import { AMQP_PORT, MANAGEMENT_PORT } from "./container-spec";
 import type { Container } from "./container";
 import { DockerEngine } from "./engine";
@@ -12,7 +13,7 @@ export class RabbitServer {
 
   constructor(
     private readonly broker: Broker,
-    private readonly network: Network,
+    private readonly network: NetworkStack,
     initially: "running" | "stopped",
   ) {
     this.docker = new DockerEngine(broker, network, () => this.listen());
@@ -62,7 +63,7 @@ export class RabbitServer {
         reset: () => socket.reset(),
         setReading: (reading) => socket.setReading(reading),
       },
-      { host: "127.0.0.1", port: socket.remotePort, loopback: true, ...caller },
+      { host: "127.0.0.1", port: socket.remote.port, loopback: true, ...caller },
     );
     socket.attach({
       data(bytes, source) {

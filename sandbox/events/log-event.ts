@@ -1,4 +1,5 @@
 import type { BrokerEvent, EventsOf } from "./broker-events";
+import type { ContainerEvent, Placement, Refusal } from "./container-events";
 import type { SourceLocation } from "./values";
 
 export type RuntimeName = "python" | "node";
@@ -22,7 +23,7 @@ export interface ProcessEnd {
 }
 
 type MachineEvent = EventsOf<{
-  "process.started": { pid: number; runtime: RuntimeName; label: string; args: string[] };
+  "process.started": { pid: number; runtime: RuntimeName; label: string; args: string[] } & Partial<Placement>;
   "process.signalled": { pid: number; signal: NonNullable<ProcessEnd["signal"]> };
   "process.ended": { pid: number } & ProcessEnd;
   /** The program needed something that the sandbox lacks, such as "threads". */
@@ -32,9 +33,9 @@ type MachineEvent = EventsOf<{
   /** The program waits for callers on a port, or for its standard input. */
   "process.listening": { pid: number };
   /** Either the host was `reached` and nothing listens on the port, or there is no such host. */
-  "socket.refused": { pid: number; host: string; port: number; reached: boolean };
+  "socket.refused": { pid: number; host: string; port: number; reached: boolean; why?: Refusal } & Partial<Placement>;
 }>;
 
 /** One log feeds the picture, the dashboard, the coach and the checks. */
-export type LogEvent = BrokerEvent | MachineEvent;
+export type LogEvent = BrokerEvent | MachineEvent | ContainerEvent;
 export type EventOf<Type extends LogEvent["type"]> = Extract<LogEvent, { type: Type }>;

@@ -4,7 +4,7 @@ import { Coach } from "../coach/coach";
 import type { LogEvent } from "../events/log-event";
 import type { Note } from "../events/note";
 import { Machine } from "../machine/machine";
-import type { Socket } from "../kernel/network";
+import type { Socket } from "../kernel/socket";
 import { LIVE_PACE } from "../kernel/pace";
 import { projectFileNames, readProjectFile, writeProjectFiles } from "../kernel/project-files";
 import { PROJECT_DIR } from "../kernel/protocol";

@@ -1,8 +1,11 @@
+import type { Placement } from "../events/container-events";
 import type { FileSystem } from "./file-system";
-import type { Network } from "./network";
+import type { NetworkStack } from "./network-stack";
 
-/** What a process sees around it. */
+/** What a process sees around it: the learner's computer, or a container. */
 export interface Host {
   readonly files: FileSystem;
-  readonly network: Network;
+  readonly network: NetworkStack;
+  /** Absent on the learner's computer. */
+  readonly placement?: Placement;
 }

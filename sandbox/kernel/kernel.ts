@@ -26,8 +26,9 @@ export class Kernel {
   readonly pace: Pace;
   readonly workers: Workers;
   readonly random: Random;
+  readonly network: Network;
   /** The learner's own computer, where terminals open. */
-  readonly host: Host = { files: new FileSystem(), network: new Network() };
+  readonly host: Host;
   readonly processes = new Map<number, Process>();
   /** Running totals, from which a process learns what its own turn caused. */
   readonly activity = { published: 0, progress: 0 };
@@ -41,6 +42,8 @@ export class Kernel {
     this.pace = options.pace;
     this.workers = options.workers;
     this.random = new Random(options.seed);
+    this.network = new Network(this.clock, "warren");
+    this.host = { files: new FileSystem(), network: this.network.gateway };
     this.host.files.apply({ op: "mkdir", path: "/tmp" });
     this.host.files.apply({ op: "mkdir", path: PROJECT_DIR });
   }
@@ -82,6 +85,7 @@ export class Kernel {
   }
 
   private startOf({ pid, label, spec }: Process): LogEvent {
-    return { type: "process.started", at: this.clock.now(), pid, label, runtime: spec.runtime, args: spec.args };
+    const { runtime, args, host } = spec;
+    return { type: "process.started", at: this.clock.now(), pid, label, runtime, args, ...host.placement };
   }
 }

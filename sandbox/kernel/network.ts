@@ -1,141 +1,116 @@
-import type { SourceLocation } from "../events/values";
-import type { SocketErrorCode } from "./protocol";
+import type { Refusal } from "../events/container-events";
+import type { Clock } from "../time/clock";
+import { Bridge } from "./bridge";
+import { NetworkStack } from "./network-stack";
+import { OPEN_LINK, Wire, type Link } from "./wire";
 
-const LOOPBACK = /^(localhost\.?|127(\.(1?\d?\d|2[0-4]\d|25[0-5])){3}|0\.0\.0\.0|::1?|\[::1\]|)$/i;
-/** IPv4 or IPv6. A host with a port or a scheme in it is only a name that nobody has. */
-const ADDRESS = /^\d+(\.\d+){3}$|^\[?([\da-f]*:){2,}[\da-f.]*\]?$/i;
-const FIRST_FREE_PORT = 49_152;
+const FIRST_SUBNET = 17;
+const FROZEN_LINK: Link = { state: "frozen", latencyMs: 0 };
+const SEVERITY = ["open", "frozen", "cut"] as const;
 
-export interface SocketHandlers {
-  /** False asks the peer to hold back until this end calls `drained`. */
-  data(bytes: Uint8Array, source?: SourceLocation): boolean;
-  end(): void;
-  reset(): void;
-  drain?(): void;
+interface Fault extends Link {
+  one: NetworkStack;
+  /** Absent for every other host. */
+  other: NetworkStack | undefined;
 }
 
-/** One end of a TCP connection within the machine. Bytes arrive at once, unless the reading end is paused. */
-export class Socket {
-  private peer!: Socket;
-  private handlers: SocketHandlers | undefined;
-  private held: (() => void)[] = [];
-  /** Bytes written here that the peer has not taken. */
-  backlog = 0;
-  private paused = true;
-  private state: "open" | "shut" | "closed" = "open";
-
-  private constructor(readonly localPort: number) {}
-
-  static pair(clientPort: number, serverPort: number): [Socket, Socket] {
-    const [client, server] = [new Socket(clientPort), new Socket(serverPort)];
-    client.peer = server;
-    server.peer = client;
-    return [client, server];
-  }
-
-  get remotePort(): number {
-    return this.peer.localPort;
-  }
-
-  /** Starts reading. */
-  attach(handlers: SocketHandlers): void {
-    this.handlers = handlers;
-    this.setReading(true);
-  }
-
-  setReading(reading: boolean): void {
-    this.paused = !reading;
-    for (const deliver of reading ? this.held.splice(0) : []) deliver();
-  }
-
-  write(bytes: Uint8Array, source?: SourceLocation): boolean {
-    if (this.state !== "open") return true;
-    if (this.peer.state !== "closed") return this.peer.receive(bytes, source);
-    this.notify("reset");
-    return true;
-  }
-
-  drained(): void {
-    this.peer.handlers?.drain?.();
-  }
-
-  /** Sends no more, but still receives. */
-  shutdown(): void {
-    if (this.state !== "open") return;
-    this.state = "shut";
-    this.peer.notify("end");
-  }
-
-  close(): void {
-    this.shutdown();
-    this.state = "closed";
-  }
-
-  reset(): void {
-    if (this.state === "closed") return;
-    this.state = "closed";
-    this.peer.notify("reset");
-  }
-
-  private receive(bytes: Uint8Array, source?: SourceLocation): boolean {
-    if (this.state === "closed") return true;
-    if (!this.paused) return this.handlers!.data(bytes, source);
-    this.peer.backlog += bytes.length;
-    this.held.push(() => {
-      this.peer.backlog -= bytes.length;
-      this.receive(bytes, source);
-    });
-    return true;
-  }
-
-  private notify(what: "end" | "reset"): void {
-    if (this.state === "closed") return;
-    if (this.paused) return void this.held.push(() => this.notify(what));
-    if (what === "reset") this.state = "closed";
-    this.handlers![what]();
-  }
-}
-
-/** The program that dialled. */
-export interface Caller {
-  pid?: number;
-  label?: string;
-}
-
-export interface Listener {
-  port: number;
-  close(): void;
-}
-
-/** The machine's loopback interface. There is no other. */
+/** All that lies between hosts: the bridges that join them, and the faults of their links. */
 export class Network {
-  private readonly listeners = new Map<number, (socket: Socket, caller: Caller) => void>();
-  private portsTaken = 0;
+  /** The learner's own computer. It is every bridge's gateway, and reaches members only through published ports. */
+  readonly gateway: NetworkStack;
+  readonly bridges = new Set<Bridge>();
+  /** Whoever makes hosts may know why a connection failed. The answer goes into the event log. */
+  explain: (from: NetworkStack, host: string, port: number) => Refusal | undefined = () => undefined;
+  private faults: Fault[] = [];
+  private readonly wires = new Map<Wire, NetworkStack[]>();
+  private readonly listeners = new Set<() => void>();
 
-  /** Port 0 takes any free one. */
-  listen(wanted: number, accept: (socket: Socket, caller: Caller) => void): Listener | "EADDRINUSE" {
-    const port = wanted || this.freePort();
-    if (this.listeners.has(port)) return "EADDRINUSE";
-    this.listeners.set(port, accept);
-    return {
-      port,
-      close: () => {
-        if (this.listeners.get(port) === accept) this.listeners.delete(port);
-      },
-    };
+  constructor(
+    readonly clock: Clock,
+    hostname: string,
+  ) {
+    this.gateway = new NetworkStack(this, hostname);
   }
 
-  connect(host: string, port: number, caller: Caller = {}): Socket | SocketErrorCode {
-    if (!LOOPBACK.test(host)) return ADDRESS.test(host) ? "ENETUNREACH" : "ENOTFOUND";
-    const accept = this.listeners.get(port);
-    if (!accept) return "ECONNREFUSED";
-    const [client, server] = Socket.pair(this.freePort(), port);
-    accept(server, caller);
-    return client;
+  addBridge(name: string, { internal = false, prefix = this.freePrefix() } = {}): Bridge {
+    const bridge = new Bridge(name, prefix, internal);
+    this.bridges.add(bridge);
+    return bridge;
   }
 
-  private freePort(): number {
-    const port = FIRST_FREE_PORT + (this.portsTaken++ % (65_536 - FIRST_FREE_PORT));
-    return this.listeners.has(port) ? this.freePort() : port;
+  attach(stack: NetworkStack, bridge: Bridge, names: string[], address = bridge.freeAddress()): void {
+    bridge.members.set(stack, { address, names: names.map((name) => name.toLowerCase()) });
+    this.changed();
   }
+
+  /** Like pulling a cable: connections that have no other way are frozen. */
+  detach(stack: NetworkStack, bridge: Bridge): void {
+    if (bridge.members.delete(stack)) this.changed();
+  }
+
+  bridgesOf(stack: NetworkStack): Bridge[] {
+    return [...this.bridges].filter(({ members }) => members.has(stack));
+  }
+
+  /** The bridge by which two hosts reach each other. */
+  bridgeBetween(one: NetworkStack, other: NetworkStack): Bridge | undefined {
+    const reaches = (bridge: Bridge, stack: NetworkStack): boolean =>
+      stack === this.gateway ? !bridge.internal : bridge.members.has(stack);
+    return [...this.bridges].find((bridge) => reaches(bridge, one) && reaches(bridge, other));
+  }
+
+  /** Cuts, freezes or slows the link between two hosts, or with no `other` all links of one. `{}` mends it. */
+  setLink(one: NetworkStack, other: NetworkStack | undefined, link: Partial<Link>): void {
+    const isReplaced = (fault: Fault): boolean =>
+      other ? joins(fault, one, other) && fault.other !== undefined : fault.one === one || fault.other === one;
+    this.faults = this.faults.filter((fault) => !isReplaced(fault));
+    const fault = { ...OPEN_LINK, ...link, one, other };
+    if (fault.state !== "open" || fault.latencyMs > 0) this.faults.push(fault);
+    this.changed();
+  }
+
+  /** Hosts that share no bridge have a frozen link. */
+  linkState(one: NetworkStack, other: NetworkStack): Link {
+    if (one === other) return OPEN_LINK;
+    const faults = this.faults.filter((fault) => joins(fault, one, other));
+    return inSeries(this.bridgeBetween(one, other) ? faults : [FROZEN_LINK, ...faults]);
+  }
+
+  linkAlong(path: NetworkStack[]): Link {
+    return inSeries(path.slice(1).map((stack, index) => this.linkState(path[index]!, stack)));
+  }
+
+  /** Hears of every change to a link or to a bridge's members. */
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  layWire(path: NetworkStack[]): Wire {
+    const wire: Wire = new Wire(this.clock, this.linkAlong(path), () => this.wires.delete(wire));
+    this.wires.set(wire, path);
+    return wire;
+  }
+
+  private freePrefix(): string {
+    const taken = new Set([...this.bridges].map(({ prefix }) => prefix));
+    for (let number = FIRST_SUBNET; ; number++) if (!taken.has(`172.${number}`)) return `172.${number}`;
+  }
+
+  private changed(): void {
+    for (const [wire, path] of this.wires) wire.follow(this.linkAlong(path));
+    for (const listener of this.listeners) listener();
+  }
+}
+
+function joins(fault: Fault, one: NetworkStack, other: NetworkStack): boolean {
+  const isFrom = (from: NetworkStack, to: NetworkStack): boolean => fault.one === from && (fault.other ?? to) === to;
+  return isFrom(one, other) || isFrom(other, one);
+}
+
+function inSeries(links: Link[]): Link {
+  return {
+    state: SEVERITY[Math.max(0, ...links.map(({ state }) => SEVERITY.indexOf(state)))]!,
+    latencyMs: links.reduce((sum, { latencyMs }) => sum + latencyMs, 0),
+  };
 }

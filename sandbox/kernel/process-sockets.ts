@@ -1,13 +1,12 @@
 import type { SourceLocation } from "../events/values";
 import { LIMITS, mebibytes } from "./limits";
 import type { Kernel } from "./kernel";
-import type { Caller, Listener, Network, Socket } from "./network";
-import type { Effect, Input } from "./protocol";
+import { isLoopback, type Caller, type Listener, type NetworkStack } from "./network-stack";
+import type { Effect, Input, SocketErrorCode } from "./protocol";
+import { SOCKET_BUFFER_BYTES, type Socket } from "./socket";
 
 type SocketEffect = Extract<Effect, { socket: number }>;
-
-/** About what an operating system buffers before a sender has to wait. */
-const RECEIVE_BUFFER_BYTES = 4 * 1024 * 1024;
+type Dial = Extract<Effect, { type: "resolve" | "connect" }>;
 
 interface Owner extends Required<Caller> {
   give(input: Input): void;
@@ -21,25 +20,29 @@ export class ProcessSockets {
   private readonly waitingForRoom = new Set<Socket>();
   /** A client library shakes hands with none of the learner's code on the stack, so the line that dialled stands in. */
   private readonly dialledAt = new Map<number, SourceLocation | undefined>();
+  /** By address. A program may look a name up first and then dial the address, but the log should have the name. */
+  private readonly names = new Map<string, string>();
   private unreadBytes = 0;
   private lastAccepted = 0;
 
   constructor(
     private readonly kernel: Kernel,
-    private readonly network: Network,
+    private readonly network: NetworkStack,
     private readonly owner: Owner,
   ) {}
 
   apply(effect: SocketEffect): void {
     const socket = this.sockets.get(effect.socket);
     switch (effect.type) {
+      case "resolve":
+        return this.resolve(effect);
       case "connect":
       case "listen":
         this.close(effect.socket);
         if (this.sockets.size + this.listeners.size >= LIMITS.socketsPerProcess) {
           return this.owner.exceed(`it had more than ${LIMITS.socketsPerProcess} connections open`);
         }
-        return effect.type === "connect" ? this.connect(effect) : this.listen(effect.socket, effect.port);
+        return effect.type === "connect" ? this.connect(effect) : this.listen(effect.socket, effect.port, effect.host);
       case "send":
         if (effect.source) this.dialledAt.delete(effect.socket);
         socket?.write(effect.data, effect.source ?? this.dialledAt.get(effect.socket));
@@ -64,25 +67,56 @@ export class ProcessSockets {
     for (const id of [...this.listeners.keys(), ...this.sockets.keys()]) this.close(id);
   }
 
-  private connect({ socket: id, host, port, source }: Extract<Effect, { type: "connect" }>): void {
-    const { pid, label } = this.owner;
-    const socket = this.network.connect(host, port, { pid, label });
-    if (typeof socket === "string") {
-      const reached = socket === "ECONNREFUSED";
-      this.kernel.emit({ type: "socket.refused", at: this.kernel.clock.now(), pid, host, port, reached, source });
-      return this.owner.give({ type: "socket-error", socket: id, code: socket });
-    }
-    this.owner.give({ type: "connected", socket: id, localPort: socket.localPort });
-    this.dialledAt.set(id, source);
-    this.adopt(id, socket);
+  private resolve(dial: Dial): void {
+    const addresses = this.network.lookUp(dial.host);
+    if (addresses.length === 0) return this.refuse(dial, "ENOTFOUND");
+    for (const address of addresses) if (!isLoopback(address)) this.names.set(address, dial.host);
+    this.owner.give({ type: "resolved", socket: dial.socket, addresses });
   }
 
-  private listen(id: number, port: number): void {
-    const listener = this.network.listen(port, (socket) => {
-      const accepted = --this.lastAccepted;
-      this.owner.give({ type: "accepted", listener: id, socket: accepted, remotePort: socket.remotePort });
-      this.adopt(accepted, socket);
+  private connect(dial: Dial): void {
+    const { pid, label } = this.owner;
+    const id = dial.socket;
+    const [address] = this.network.lookUp(dial.host);
+    const socket = address === undefined ? "ENOTFOUND" : this.network.connect(address, dial.port, { pid, label });
+    if (typeof socket === "string") return this.refuse(dial, socket, address);
+    this.sockets.set(id, socket);
+    this.dialledAt.set(id, dial.source);
+    socket.whenConnected((error) => {
+      if (error) return this.refuse(dial, error, address);
+      const { address: localAddress, port: localPort } = socket.local;
+      this.owner.give({ type: "connected", socket: id, localPort, localAddress, remoteAddress: socket.remote.address });
+      this.adopt(id, socket);
     });
+  }
+
+  private refuse({ socket, host: dialled, port, source }: Dial, code: SocketErrorCode, address?: string): void {
+    const { kernel } = this;
+    const { pid } = this.owner;
+    const host = this.names.get(dialled) ?? dialled;
+    const why = kernel.network.explain(this.network, host, port);
+    kernel.emit({
+      type: "socket.refused",
+      at: kernel.clock.now(),
+      pid,
+      host,
+      port,
+      reached: code === "ECONNREFUSED",
+      source,
+      ...(why && { why }),
+      ...kernel.processes.get(pid)?.spec.host.placement,
+    });
+    this.owner.give({ type: "socket-error", socket, code, address });
+  }
+
+  private listen(id: number, port: number, host: string | undefined): void {
+    const accept = (socket: Socket): void => {
+      const accepted = --this.lastAccepted;
+      const { address: remoteAddress, port: remotePort } = socket.remote;
+      this.owner.give({ type: "accepted", listener: id, socket: accepted, remotePort, remoteAddress });
+      this.adopt(accepted, socket);
+    };
+    const listener = this.network.listen(port, accept, host);
     if (typeof listener === "string") return this.owner.give({ type: "socket-error", socket: id, code: listener });
     this.listeners.set(id, listener);
     this.owner.give({ type: "listening", socket: id, port: listener.port });
@@ -96,8 +130,8 @@ export class ProcessSockets {
         const data = bytes.length === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
         this.owner.give({ type: "data", socket: id, data });
         this.unreadBytes += data.length;
-        if (this.unreadBytes >= RECEIVE_BUFFER_BYTES) this.waitingForRoom.add(socket);
-        return this.unreadBytes < RECEIVE_BUFFER_BYTES;
+        if (this.unreadBytes >= SOCKET_BUFFER_BYTES) this.waitingForRoom.add(socket);
+        return this.unreadBytes < SOCKET_BUFFER_BYTES;
       },
       end: () => this.owner.give({ type: "end", socket: id }),
       reset: () => this.owner.give({ type: "socket-error", socket: id, code: "ECONNRESET" }),

@@ -14,30 +14,35 @@ export const PROJECT_DIR = "/home/student/lab";
 export type FileChange =
   { op: "write" | "append"; path: string; data: Uint8Array } | { op: "mkdir" | "remove"; path: string };
 
-export type SocketErrorCode = "ECONNREFUSED" | "ECONNRESET" | "ENOTFOUND" | "ENETUNREACH" | "EADDRINUSE";
+export type SocketErrorCode =
+  "ECONNREFUSED" | "ECONNRESET" | "ENOTFOUND" | "ENETUNREACH" | "EHOSTUNREACH" | "ETIMEDOUT" | "EADDRINUSE";
 
 /** A process numbers the sockets that it opens from 1 up. The machine numbers accepted ones from -1 down. */
 export type Input =
   | { type: "stdin"; data: Uint8Array }
   | { type: "stdin-end" }
-  | { type: "signal"; signal: "SIGINT" | "SIGTERM" }
+  /** The first process of a container gets only the signals for which it has a handler. */
+  | { type: "signal"; signal: "SIGINT" | "SIGTERM"; ifHandled?: boolean }
   | { type: "file"; change: FileChange }
-  | { type: "connected"; socket: number; localPort: number }
+  | { type: "resolved"; socket: number; addresses: string[] }
+  | { type: "connected"; socket: number; localPort: number; localAddress: string; remoteAddress: string }
   | { type: "listening"; socket: number; port: number }
-  | { type: "accepted"; listener: number; socket: number; remotePort: number }
+  | { type: "accepted"; listener: number; socket: number; remotePort: number; remoteAddress: string }
   | { type: "data"; socket: number; data: Uint8Array }
   /** The peer has closed; nothing more will arrive. */
   | { type: "end"; socket: number }
-  | { type: "socket-error"; socket: number; code: SocketErrorCode };
+  | { type: "socket-error"; socket: number; code: SocketErrorCode; address?: string };
 
 export type Effect =
   | { type: "output"; stream: "stdout" | "stderr"; data: Uint8Array }
   /** Standard input is sent from now on. Until then, what is typed stays with the terminal. */
   | { type: "read-stdin" }
   | { type: "file"; change: FileChange }
+  /** Answered by `resolved` or `ENOTFOUND`. The port only says what the name was wanted for. */
+  | { type: "resolve"; socket: number; host: string; port: number; source?: SourceLocation }
   | { type: "connect"; socket: number; host: string; port: number; source?: SourceLocation }
   /** Port 0 takes any free one. */
-  | { type: "listen"; socket: number; port: number }
+  | { type: "listen"; socket: number; port: number; host?: string }
   | { type: "send"; socket: number; data: Uint8Array; source?: SourceLocation }
   /** Sends no more, but still receives. */
   | { type: "shutdown"; socket: number }

@@ -1,4 +1,4 @@
-import type { Socket } from "../../kernel/network";
+import type { Socket } from "../../kernel/socket";
 import { Channel } from "../../shell/channel";
 
 export class ConnectionReset extends Error {}

@@ -1,7 +1,7 @@
 import type { ManagementResponse } from "../../admin/http";
 import { handleManagementRequest } from "../../admin/management";
 import type { Broker } from "../../broker";
-import type { Socket } from "../../kernel/network";
+import type { Socket } from "../../kernel/socket";
 import { encodeText } from "../../bytes/text";
 import { ConnectionReset, readerOf } from "./connection";
 import { encodeMessage, headerOf, HttpError, HttpReader, type Header, type HttpHead } from "./message";

@@ -107,13 +107,13 @@ export class Program implements LoopOwner {
     if (input.type === "file") this.files.apply(input.change);
     else if (input.type === "stdin") this.stdin.receive(input.data);
     else if (input.type === "stdin-end") this.stdin.receive(null);
-    else if (input.type === "signal") this.onSignal(input.signal);
+    else if (input.type === "signal") this.onSignal(input.signal, input.ifHandled);
     else this.sockets.receive(input);
   }
 
-  onSignal(signal: keyof typeof SIGNALS): void {
+  onSignal(signal: keyof typeof SIGNALS, ifHandled = false): void {
     const handled = signal !== "SIGKILL" && this.process.emit(signal, signal, SIGNALS[signal]);
-    if (!handled) this.end(128 + SIGNALS[signal]);
+    if (!handled && !ifHandled) this.end(128 + SIGNALS[signal]);
   }
 
   onKilled(): void {

@@ -75,7 +75,7 @@ export class ProgramRunner {
       take: () => mail.shift()!,
       emit(text) {
         const effect = JSON.parse(text) as Effect;
-        const isTraced = effect.type === "connect" || effect.type === "unsupported";
+        const isTraced = effect.type === "resolve" || effect.type === "connect" || effect.type === "unsupported";
         link.emit(isTraced ? { source: callingLine(module), ...effect } : effect);
       },
       send: (socket, data) => {

@@ -66,7 +66,7 @@ class Transfer {
   private async exchange(request: CurlRequest): Promise<CurlRequest | undefined> {
     const { call, options } = this;
     const { host, port, target } = request.address;
-    const socket = call.machine.host.network.connect(host, port, { label: "curl" });
+    const socket = call.shell.context.host.network.connect(host, port, { label: "curl" });
     if (socket === "ENOTFOUND") throw new CurlError(6, `Could not resolve host: ${host}`);
     if (typeof socket === "string") {
       throw new CurlError(7, `Failed to connect to ${host} port ${port} after 0 ms: Could not connect to server`);
@@ -78,7 +78,7 @@ class Transfer {
         ? []
         : [["Host", port === 80 ? host : `${host}:${port}`]];
       const sent = { startLine: `${request.method} ${target} HTTP/1.1`, headers: [...hostHeader, ...request.headers] };
-      if (options.has("v")) call.warn(`* Connected to ${host} (127.0.0.1) port ${port}`);
+      if (options.has("v")) call.warn(`* Connected to ${host} (${socket.remote.address}) port ${port}`);
       this.trace(">", sent);
       socket.write(encodeMessage(sent, request.body));
 

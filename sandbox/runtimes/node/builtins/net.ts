@@ -9,6 +9,7 @@ import { stream } from "./stream";
 import { timers, type Timeout } from "./timers";
 
 type Done = (error?: Error | null) => void;
+type Accepted = Extract<SocketInput, { type: "accepted" }>;
 type Listener = (...args: never[]) => void;
 
 interface Address {
@@ -21,13 +22,24 @@ interface Address {
 const LOOPBACK = "127.0.0.1";
 /** A reset that follows a write after so long a block had come before it, and in Node that write is what fails. */
 const LONG_BLOCK_MS = 1000;
-const ERRNO = { ECONNREFUSED: -111, ECONNRESET: -104, ENOTFOUND: -3008, ENETUNREACH: -101, EADDRINUSE: -98 };
+const ERRNO = {
+  ECONNREFUSED: -111,
+  ECONNRESET: -104,
+  ENOTFOUND: -3008,
+  ENETUNREACH: -101,
+  EHOSTUNREACH: -113,
+  ETIMEDOUT: -110,
+  EADDRINUSE: -98,
+};
 
 function socketError(code: SocketErrorCode, host: string, port: number, during = "read"): Error {
   const address = host === "localhost" ? LOOPBACK : host;
+  const connecting = ["connect", ` ${address}:${port}`, { address, port }] as const;
   const [syscall, subject, details] = {
-    ECONNREFUSED: ["connect", ` ${address}:${port}`, { address, port }] as const,
-    ENETUNREACH: ["connect", ` ${address}:${port}`, { address, port }] as const,
+    ECONNREFUSED: connecting,
+    ENETUNREACH: connecting,
+    EHOSTUNREACH: connecting,
+    ETIMEDOUT: connecting,
     ENOTFOUND: ["getaddrinfo", ` ${host}`, { hostname: host }] as const,
     ECONNRESET: [during, "", {}] as const,
     EADDRINUSE: ["listen", `: address already in use ${address}:${port}`, { address, port }] as const,
@@ -57,6 +69,7 @@ export class Socket extends stream.Duplex {
   connecting = false;
   remoteAddress: string | undefined;
   remotePort: number | undefined;
+  localAddress = LOOPBACK;
   localPort: number | undefined;
   bytesRead = 0;
   bytesWritten = 0;
@@ -71,10 +84,10 @@ export class Socket extends stream.Duplex {
     super({ allowHalfOpen });
   }
 
-  static accepted(id: number, remotePort: number, localPort: number, options: Address): Socket {
+  static accepted({ socket: id, remoteAddress, remotePort }: Accepted, localPort: number, options: Address): Socket {
     const socket = new Socket(options);
     socket.#open(id);
-    return Object.assign(socket, { remoteAddress: LOOPBACK, remotePort, localPort });
+    return Object.assign(socket, { remoteAddress, remotePort, localPort });
   }
 
   connect(...args: unknown[]): this {
@@ -89,7 +102,7 @@ export class Socket extends stream.Duplex {
   }
 
   address(): object {
-    return { address: LOOPBACK, family: "IPv4", port: this.localPort };
+    return { address: this.localAddress, family: "IPv4", port: this.localPort };
   }
 
   setTimeout(delayMs: number, callback?: () => void): this {
@@ -158,7 +171,8 @@ export class Socket extends stream.Duplex {
       this.bytesRead += input.data.length;
       this.push(asBuffer(input.data));
     } else if (input.type === "connected") {
-      Object.assign(this, { connecting: false, remoteAddress: LOOPBACK, localPort: input.localPort });
+      const { remoteAddress, localAddress, localPort } = input;
+      Object.assign(this, { connecting: false, remoteAddress, localAddress, localPort });
       this.emit("connect");
       this.emit("ready");
     } else if (input.type === "end") {
@@ -168,7 +182,7 @@ export class Socket extends stream.Duplex {
       this.read(0);
     } else if (input.type === "socket-error") {
       const during = running().loop.wokeAt - this.#wroteAfterBlockAt < LONG_BLOCK_MS ? "write" : "read";
-      this.destroy(socketError(input.code, this.#host, this.remotePort!, during));
+      this.destroy(socketError(input.code, input.address ?? this.#host, this.remotePort!, during));
     }
   }
 }
@@ -196,7 +210,7 @@ export class Server extends EventEmitter {
     this.#host = host === "localhost" ? LOOPBACK : host;
     this.#port = port;
     this.#id = running().sockets.open((input) => this.#receive(input));
-    running().emit({ type: "listen", socket: this.#id, port });
+    running().emit({ type: "listen", socket: this.#id, port, host });
     return this.ref();
   }
 
@@ -247,7 +261,7 @@ export class Server extends EventEmitter {
       this.#port = input.port;
       this.emit("listening");
     } else if (input.type === "accepted") {
-      const socket = Socket.accepted(input.socket, input.remotePort, this.#port, this.#options);
+      const socket = Socket.accepted(input, this.#port, this.#options);
       this.#connections.add(socket);
       socket.once("close", () => {
         this.#connections.delete(socket);

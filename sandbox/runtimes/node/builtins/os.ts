@@ -1,5 +1,6 @@
 import { dirname } from "pathe";
 import { PROJECT_DIR } from "../../../kernel/protocol";
+import { running } from "../running";
 import { uptimeMs } from "./perf-hooks";
 
 export const SIGNALS = {
@@ -28,7 +29,7 @@ export const os = {
   endianness: () => "LE",
   freemem: () => MEMORY_BYTES / 2,
   homedir: () => HOME,
-  hostname: () => "warren",
+  hostname: () => running().launch.env.HOSTNAME ?? "warren",
   loadavg: () => [0, 0, 0],
   machine: () => "x86_64",
   networkInterfaces: () => ({ lo: [{ address: "127.0.0.1", netmask: "255.0.0.0", family: "IPv4", internal: true }] }),

@@ -29,6 +29,7 @@ class Endpoint:
         self.twin: Endpoint | None = None
         self.address: Address = ("0.0.0.0", 0)
         self.peer: Address = ("0.0.0.0", 0)
+        self.addresses: list[str] = []
         self.received = bytearray()
         self.backlog: deque[Endpoint] = deque()
         self.error = 0
@@ -65,7 +66,7 @@ class Endpoint:
 
     def announce(self) -> None:
         if self.state == "listening" and not self.known_to_machine:
-            self.tell("listen", {"port": self.address[1]})
+            self.tell("listen", {"host": self.address[0], "port": self.address[1]})
 
     def close(self) -> None:
         self.state = "closed"
@@ -85,14 +86,16 @@ class Endpoint:
                 self.received += message["data"]
             case "end":
                 self.at_end = True
+            case "resolved":
+                self.addresses = list(message["addresses"])
             case "connected":
-                self.state, self.address = "connected", (LOOPBACK, message["localPort"])
+                self.state, self.address = "connected", (message["localAddress"], message["localPort"])
             case "listening":
                 self.state = "bound" if self.state == "binding" else self.state
             case "accepted":
                 accepted = Endpoint(message["socket"])
                 accepted.state, accepted.address = "connected", (LOOPBACK, self.address[1])
-                accepted.peer = (LOOPBACK, message["remotePort"])
+                accepted.peer = (message["remoteAddress"], message["remotePort"])
                 self.backlog.append(accepted)
             case "socket-error":
                 self.error = getattr(errno, message["code"], errno.EHOSTUNREACH)

@@ -1,7 +1,6 @@
 """Name look-up and `select`, and the seams that put the machine's network under Python."""
 
 import _socket
-import errno
 import os
 import select
 from collections.abc import Iterable
@@ -32,21 +31,20 @@ def _is_numeric(host: str) -> bool:
     return True
 
 
-def _resolve(host: str, port: int = 0) -> str:
+def _resolve(host: str, port: int = 0) -> list[str]:
     if not host:
-        return "0.0.0.0"
+        return ["0.0.0.0"]
     if _is_numeric(host):
-        return host
-    if host.lower() not in ("localhost", gethostname()):
-        # Only the machine knows its names, and it tells by how a connection fails.
-        probe = Endpoint()
-        probe.state = "connecting"
-        probe.tell("connect", {"host": host, "port": port})
-        machine.block(probe.is_writable)
-        probe.close()
-        if probe.error in (errno.EHOSTUNREACH, errno.ENETUNREACH):
-            raise _socket.gaierror(*UNKNOWN_HOST)
-    return LOOPBACK
+        return [host]
+    if host.lower() == "localhost":
+        return [LOOPBACK]
+    query = Endpoint()
+    query.tell("resolve", {"host": host, "port": port})
+    machine.block(lambda: query.addresses or query.error)
+    query.close()
+    if query.error:
+        raise _socket.gaierror(*UNKNOWN_HOST)
+    return query.addresses
 
 
 def getaddrinfo(
@@ -65,9 +63,10 @@ def getaddrinfo(
         raise _socket.gaierror(*UNKNOWN_HOST)
     if host is None:
         host = "" if flags & _socket.AI_PASSIVE else LOOPBACK
-    address = _resolve(host.decode() if isinstance(host, bytes) else host, number)
-    family = family or (_socket.AF_INET6 if ":" in address else _socket.AF_INET)
-    return [(family, type or _socket.SOCK_STREAM, proto or _socket.IPPROTO_TCP, "", (address, number))]
+    addresses = _resolve(host.decode() if isinstance(host, bytes) else host, number)
+    family = family or (_socket.AF_INET6 if ":" in addresses[0] else _socket.AF_INET)
+    kind = (family, type or _socket.SOCK_STREAM, proto or _socket.IPPROTO_TCP, "")
+    return [(*kind, (address, number)) for address in addresses]
 
 
 def _is_ready(file: int | HasDescriptor, *, to_write: bool) -> bool:
@@ -99,7 +98,7 @@ def select_files[File: int | HasDescriptor](
 
 
 def install() -> None:
-    for kind in ("connected", "listening", "accepted", "data", "end", "socket-error"):
+    for kind in ("resolved", "connected", "listening", "accepted", "data", "end", "socket-error"):
         machine.input_handlers[kind] = endpoints.deliver
     replace(
         _socket,
@@ -110,9 +109,9 @@ def install() -> None:
         socketpair=socketpair,
         getaddrinfo=getaddrinfo,
         gethostname=gethostname,
-        gethostbyname=lambda host: _resolve(host),
-        gethostbyname_ex=lambda host: (host, [], [_resolve(host)]),
-        gethostbyaddr=lambda host: ("localhost", [], [_resolve(host)]),
+        gethostbyname=lambda host: _resolve(host)[0],
+        gethostbyname_ex=lambda host: (host, [], _resolve(host)),
+        gethostbyaddr=lambda host: ("localhost", [], _resolve(host)),
     )
     replace(select, select=select_files)
     # Libraries prefer `poll` where it exists, and it knows nothing of our sockets.

@@ -79,7 +79,9 @@ def sleep(seconds: float, /) -> None:
 
 
 def _receive(message: machine.Message) -> None:
-    machine.interruptions.append(partial(raise_signal, signal.Signals[message["signal"]]))
+    number = signal.Signals[message["signal"]]
+    if not message.get("ifHandled") or callable(signal.getsignal(number)):
+        machine.interruptions.append(partial(raise_signal, number))
 
 
 def install() -> None:

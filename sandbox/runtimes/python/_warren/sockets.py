@@ -141,7 +141,7 @@ class Socket:
             port = OWN_PORTS[(machine.launch["pid"] * 64 + endpoint.number) % len(OWN_PORTS)]
         else:
             endpoint.state = "binding"
-            endpoint.tell("listen", {"port": port})
+            endpoint.tell("listen", {"host": host, "port": port})
             machine.block(lambda: endpoint.state != "binding")
             if error := endpoint.take_error():
                 endpoint.close()
@@ -173,7 +173,7 @@ class Socket:
             endpoint.close()
             endpoint = by_descriptor[self._descriptor] = Endpoint()
         host, port = endpoint.peer = _parse(address)
-        listener = by_port.get(port)
+        listener = by_port.get(port) if host in (LOOPBACK, "0.0.0.0", "::1") else None
         if listener and listener.state == "listening" and not listener.known_to_machine:
             accepted = Endpoint()
             accepted.join(endpoint)
