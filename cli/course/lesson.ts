@@ -1,4 +1,5 @@
 import path from "node:path";
+import { withExamples } from "../../sandbox/grader/load-checks";
 import type { FullLesson, PublicLesson } from "../../sandbox/lesson/compiled";
 import { compileHiddenChecks, compilePublicChecks } from "./checks";
 import { readCode } from "./code";
@@ -17,10 +18,12 @@ export interface CompiledLesson {
 export async function compileLesson(course: Course, slug: string): Promise<CompiledLesson> {
   const source = readLessonSource(course, slug);
   const { dir, file, frontMatter } = source;
+  const wording = [...frontMatter.value.programs.map(({ args }) => args), source.body].join("\n");
+  const addExamples = (module?: string): string | undefined => module && withExamples(module, wording);
   // The checks come first because esbuild works on them in a process of its own meanwhile.
   const [checks, hiddenChecks, { code, mistakes, text }] = await gather([
-    () => compilePublicChecks(course, dir),
-    () => compileHiddenChecks(dir, HIDDEN_CHECKS_FILE),
+    () => compilePublicChecks(course, dir).then(addExamples),
+    () => compileHiddenChecks(dir, HIDDEN_CHECKS_FILE).then(addExamples),
     () => {
       const files = readCode(course, source);
       return { ...files, text: compileText(course, source, files.code) };

@@ -20,6 +20,8 @@ const checkMarkSchema = z.object({
   lesson: z.string(),
   passed: z.boolean(),
   outcome: z.enum(["passed", "failed", "not-gradable", "broken"]),
+  /** Only on a failed check that gave part of its points. */
+  earned: z.number().optional(),
   message: z.string(),
 });
 

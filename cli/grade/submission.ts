@@ -35,9 +35,9 @@ function markLesson({ outline, questions }: GradedLesson, work: Work, attempt: A
   const known = { ...blank, language, notes: verdict && trouble ? [...notes, CRASH_NOTE] : notes, writtenAnswers };
   if (!verdict) return { mark: { ...known, status: `grading failed twice: ${trouble}` }, checks: [] };
 
-  const checks = verdict.checks.map(({ title, points, hidden, outcome, message }, index) => {
+  const checks = verdict.checks.map(({ title, points, hidden, outcome, earned, message }, index) => {
     const { id } = outline.checks[index]!;
-    return { id, passed: outcome === "passed", points, message, title, hidden, outcome, lesson: slug };
+    return { id, passed: outcome === "passed", points, earned, message, title, hidden, outcome, lesson: slug };
   });
   const score = verdict.score === null ? null : sum([verdict.score]);
   return { mark: { ...known, status: statusOf(verdict.checks), score }, checks };

@@ -6,6 +6,7 @@ export type { Duration } from "./duration";
 export type { Lab } from "./lab";
 export type { Launcher } from "./launcher";
 export type { LabBroker, QueueState } from "./lab-broker";
+export type { Limit, Repeats } from "./promises";
 export type { RunningProgram } from "./running-program";
 export type { Delivery, Message } from "./traffic";
 export type { FileWrite } from "./write-trap";

@@ -1,12 +1,16 @@
 import { toMilliseconds, type Duration } from "./duration";
 import { CheckFailure, count, quote } from "./failure";
 import type { LabBroker, QueueState } from "./lab-broker";
+import { expectToAcknowledgeAfter, expectToKeepEverything, expectToKeepServing, type Limit } from "./promises";
 import type { LinePattern, PrintedLine, RunningProgram } from "./running-program";
 import type { Scene } from "./scene";
+import type { Delivery, Message } from "./traffic";
 
 /** Long enough for a program that polls, or pauses before it connects. Virtual time costs nothing. */
 export const PATIENCE: Duration = "30s";
 const SHOWN_ITEMS = 4;
+/** The opening of `b'…'`, not yet closed. */
+const BYTES_LITERAL = /\bb('[^']*|"[^"]*)$/;
 
 function describeLine(pattern: LinePattern): string {
   if (pattern instanceof RegExp) return `line that matches ${String(pattern)}`;
@@ -61,6 +65,28 @@ export class ProgramExpectation {
     throw new CheckFailure({ happened: describeOutput(this.program), expected: "it to keep running.", hint });
   }
 
+  /** Some line holds the text, and not as undecoded bytes, such as `b'hello'`. */
+  toHavePrintedText(text: string, hint: string): void {
+    const first = this.toHavePrinted(text, hint);
+    if (this.program.printed(text).some((line) => !BYTES_LITERAL.test(line.text.slice(0, line.text.lastIndexOf(text)))))
+      return;
+    const happened = `${this.program.name} printed ${quote(first.text)}.`;
+    throw new CheckFailure({ happened, expected: `the text ${quote(text)}, and not its bytes.`, hint });
+  }
+
+  /**
+   * "Runs until it is stopped". `serve` gives it that many pieces of work, and expects them done. It is called for
+   * one, for one more after a long quiet time, and then for `many`.
+   */
+  async toKeepServing(serve: (amount: number) => Promise<unknown>, hint: string, many?: number): Promise<void> {
+    await expectToKeepServing(this.scene, this.program, serve, hint, many);
+  }
+
+  /** On every path so far, it let a delivery go only after what `outcomeOf` finds for it, such as a copy. */
+  toAcknowledgeAfter(outcomeOf: (delivery: Delivery) => Message | undefined, hint: string): void {
+    expectToAcknowledgeAfter(this.scene, this.program, outcomeOf, hint);
+  }
+
   /** Waits for it to end by itself. */
   async toExit(hint: string, within: Duration = PATIENCE): Promise<void> {
     if (await this.scene.runUntil(() => !this.program.running, toMilliseconds(within))) return;
@@ -106,11 +132,32 @@ export class QueueExpectation {
     });
   }
 
+  /** "Stays": nothing lets the queue or its messages go, however many wait and for however long. */
+  toKeepEverything(hint: string, except: Limit[] = []): void {
+    expectToKeepEverything(this.scene, this.broker, this.toExist(hint), hint, except);
+  }
+
+  /** Like `toEmpty`, for a backlog of any size: it waits for as long as the queue keeps getting shorter. */
+  async toDrain(hint: string): Promise<void> {
+    for (let left = this.size(); left > 0; left = this.size()) {
+      if (!(await this.scene.runUntil(() => this.size() < left, toMilliseconds(PATIENCE))))
+        this.failToEmpty(hint, PATIENCE);
+    }
+  }
+
   /** Waits until nothing in it is ready or unacknowledged. */
   async toEmpty(hint: string, within: Duration = PATIENCE): Promise<void> {
-    const depth = (): { ready: number; unacked: number } => this.broker.queue(this.name) ?? { ready: 0, unacked: 0 };
-    if (await this.scene.runUntil(() => depth().ready + depth().unacked === 0, toMilliseconds(within))) return;
-    const happened = `After ${within}, queue ${this.name} still had ${depth().ready} ready and ${depth().unacked} unacknowledged.`;
+    if (!(await this.scene.runUntil(() => this.size() === 0, toMilliseconds(within)))) this.failToEmpty(hint, within);
+  }
+
+  private size(): number {
+    const queue = this.broker.queue(this.name);
+    return queue ? queue.ready + queue.unacked : 0;
+  }
+
+  private failToEmpty(hint: string, waited: Duration): never {
+    const { ready, unacked } = this.toExist(hint);
+    const happened = `After ${waited}, queue ${this.name} still had ${ready} ready and ${unacked} unacknowledged.`;
     throw new CheckFailure({ happened, expected: "an empty queue.", hint });
   }
 }

@@ -1,13 +1,14 @@
 import type { Answers, ChoiceQuestion } from "../lesson/compiled";
 import type { SimulationHost } from "../machine/simulation";
 import { Random } from "../time/random";
-import { CheckFailure, NotGradable, type Complaint } from "./failure";
+import { Draws } from "./draws";
+import { CheckFailure, count, NotGradable, type Complaint } from "./failure";
 import { Lab } from "./lab";
 import { loadChecks, type LoadedCheck } from "./load-checks";
 import { Scene } from "./scene";
 import { verdictOf, type CheckRequest, type CheckResult, type Verdict } from "./verdict";
 
-type Judgement = Pick<CheckResult, "outcome" | "message" | "source">;
+type Judgement = Pick<CheckResult, "outcome" | "earned" | "message" | "source">;
 
 /** Enough to replay any lesson's scenario, and little enough to post to the page. */
 const TRACE_EVENTS = 20_000;
@@ -25,6 +26,20 @@ function explain({ happened, expected, hint, source }: Complaint, scene: Scene):
   return { outcome: "failed", message: lines.filter(Boolean).join("\n"), source: place };
 }
 
+/** What is left of a check that ran to its end, after the parts that failed. */
+function deduct({ points }: LoadedCheck, scene: Scene): Judgement {
+  if (scene.lostParts.length === 0) return { outcome: "passed", message: "" };
+  const reasons = scene.lostParts.map((part) => ({ ...explain(part.complaint, scene), cost: part.points }));
+  const left = points - reasons.reduce((sum, { cost }) => sum + cost, 0);
+  return {
+    outcome: "failed",
+    // Rounded, since parts may be fractions.
+    earned: left > 0 ? Number(left.toFixed(6)) : undefined,
+    message: reasons.map(({ message, cost }) => `${message}\nThis cost ${count(cost, "point")}.`).join("\n"),
+    source: reasons[0]!.source,
+  };
+}
+
 async function judge(check: LoadedCheck, lab: Lab, scene: Scene): Promise<Judgement> {
   try {
     try {
@@ -33,7 +48,7 @@ async function judge(check: LoadedCheck, lab: Lab, scene: Scene): Promise<Judgem
       // A missing `await` outranks the failure that it may have caused.
       scene.assertAwaited();
     }
-    return { outcome: "passed", message: "" };
+    return deduct(check, scene);
   } catch (error) {
     if (error instanceof CheckFailure) return explain(error.complaint, scene);
     if (error instanceof NotGradable) return { outcome: "not-gradable", message: error.message, source: error.source };
@@ -46,10 +61,11 @@ async function runCheck(check: LoadedCheck, request: CheckRequest, host: Simulat
   const random = randomFor(request.seed, id);
   const { broker, programs } = request.lesson;
   const scene = new Scene({ host, seed: random.seed(), files: request.files, broker }, programs);
-  const judgement = await judge(check, new Lab(scene, request.language, random), scene);
+  const judgement = await judge(check, new Lab(scene, request.language, new Draws(random, check.examples)), scene);
   scene.machine.dispose();
   const trace = request.trace && judgement.outcome === "failed" ? scene.log.slice(0, TRACE_EVENTS) : undefined;
-  return { id, title, points, hidden, ...judgement, trace };
+  const ran = request.notePrograms ? { programs: scene.programsStarted() } : {};
+  return { id, title, points, hidden, ...judgement, trace, ...ran };
 }
 
 function markQuestion(question: ChoiceQuestion, correct: string[], answer: Answers[string] | undefined): CheckResult {

@@ -43,7 +43,7 @@ export class LabBroker {
   /** @internal */
   constructor(
     private readonly scene: Scene,
-    private readonly vhostName: string = "/",
+    readonly vhostName: string = "/",
   ) {}
 
   /** The same, for another virtual host. */

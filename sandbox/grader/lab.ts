@@ -1,17 +1,16 @@
 import type { EventOf, LogEvent } from "../events/log-event";
 import type { Language } from "../languages/languages";
 import { readProjectFile, writeProjectFiles } from "../kernel/project-files";
-import type { Random } from "../time/random";
+import type { Draws } from "./draws";
 import { toMilliseconds, type Duration } from "./duration";
 import { PATIENCE, ProgramExpectation, QueueExpectation } from "./expectations";
 import { CheckFailure, type Complaint } from "./failure";
 import { LabBroker } from "./lab-broker";
 import { Launcher } from "./launcher";
+import { expectOnceForEach, type Repeats } from "./promises";
 import type { RunningProgram } from "./running-program";
 import type { Scene } from "./scene";
 import type { Delivery, Message } from "./traffic";
-
-const WORD_SYLLABLES = 4;
 
 /** All that a check can do and see. Time passes only while it awaits. */
 export class Lab extends Launcher {
@@ -22,29 +21,33 @@ export class Lab extends Launcher {
   constructor(
     scene: Scene,
     language: Language,
-    private readonly random: Random,
+    private readonly draws: Draws,
   ) {
     super(scene, language);
     this.broker = new LabBroker(scene);
   }
 
-  /** A made-up word of eight small letters, which the student cannot know. */
+  /** A made-up word of eight small letters, which the student cannot know. No two are the same. */
   word(): string {
-    const syllable = (): string => this.random.pick("bdfgklmprstvz") + this.random.pick("aeiou");
-    return Array.from({ length: WORD_SYLLABLES }, syllable).join("");
+    return this.draws.word();
   }
 
   words(amount: number): string[] {
     return Array.from({ length: amount }, () => this.word());
   }
 
-  /** A whole number; both ends are included. */
+  /** A whole number that the lesson's text does not hold, unless it holds them all. Both ends are included. */
   number(min: number, max: number): number {
-    return this.random.integer(min, max);
+    return this.draws.numbers(1, min, max)[0]!;
+  }
+
+  /** Such numbers, all different, so that no fixed value passes for them. */
+  numbers(amount: number, min: number, max: number): number[] {
+    return this.draws.numbers(amount, min, max);
   }
 
   pick<Item>(items: readonly Item[]): Item {
-    return this.random.pick(items);
+    return this.draws.random.pick(items);
   }
 
   /** The clock's time in milliseconds, to compare with any `at`. */
@@ -54,6 +57,11 @@ export class Lab extends Launcher {
 
   async advance(duration: Duration): Promise<void> {
     await this.scene.runUntil(() => false, toMilliseconds(duration));
+  }
+
+  /** Lets a long time pass in which nothing happens: an hour or so, and many days if no program runs. */
+  async quiet(): Promise<void> {
+    await this.scene.passQuietTime();
   }
 
   /** Lets time pass until `find` gives something, and returns that. If it never does, returns what it last gave. */
@@ -97,6 +105,16 @@ export class Lab extends Launcher {
 
   expectQueue(name: string, broker: LabBroker = this.broker): QueueExpectation {
     return new QueueExpectation(this.scene, broker, name);
+  }
+
+  /** Each item takes effect once, though it comes again at once, after a thousand others, and much later. */
+  async expectOnceForEach<Item>(repeats: Repeats<Item>): Promise<void> {
+    await expectOnceForEach(this.scene, repeats);
+  }
+
+  /** If `step` fails, that costs only `points`, with its reason, and the check goes on. */
+  async part(points: number, step: () => unknown): Promise<void> {
+    await this.scene.runPart(points, step);
   }
 
   /** Fails the check unless `found` is truthy, and returns it. */

@@ -1,11 +1,14 @@
 import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
 import type { SourceLocation } from "../events/values";
 import type * as ChecksApi from "./checks";
+import { examplesIn } from "./draws";
 import type { Lab } from "./lab";
 
 export interface LoadedCheck extends ChecksApi.CheckOptions {
   id: string;
   hidden: boolean;
+  /** The numbers and words of the lesson's text, which the check's inputs avoid. */
+  examples: Set<string>;
   scenario(lab: Lab): Promise<void>;
   /** Says which line of the author's code threw. */
   describe(error: unknown): string;
@@ -18,6 +21,13 @@ export interface LoadedChecks {
 
 const SCRIPT_NAME = "warren-checks.js";
 const INLINE_MAP = /^\/\/# sourceMappingURL=data:.*;base64,(.*)$/m;
+
+const EXAMPLES = /^\/\/# examples=(.*)$/m;
+
+/** Examples travel in the module, so that whoever has a lesson's checks draws the same inputs. */
+export function withExamples(module: string, lessonText: string): string {
+  return `${module}\n//# examples=${examplesIn(lessonText).join(" ")}\n`;
+}
 
 function locate(error: unknown, module: string): SourceLocation | undefined {
   const [, line, column] = new RegExp(`${SCRIPT_NAME}:(\\d+):(\\d+)`).exec((error as Error | null)?.stack ?? "") ?? [];
@@ -33,11 +43,12 @@ function evaluate(module: string, hidden: boolean, into: LoadedChecks): void {
     const source = locate(error, module);
     return `${source ? `${source.file}:${source.line}: ` : ""}${String(error)}`;
   };
+  const examples = new Set(EXAMPLES.exec(module)?.[1]!.split(" "));
   const api: typeof ChecksApi = {
     check(id, { title, points }, scenario) {
       if (into.checks.some((check) => check.id === id)) throw new Error(`Two checks have the id "${id}".`);
       if (!title || !(points >= 0)) throw new Error(`Check "${id}" needs a title, and points that are 0 or more.`);
-      into.checks.push({ id, title, points, hidden, scenario, describe });
+      into.checks.push({ id, title, points, hidden, examples, scenario, describe });
     },
     answerKey: (questionId, choices) => void into.answerKeys.set(questionId, choices),
   };

@@ -5,11 +5,16 @@ import { CheckFailure, NotGradable, quote, type Complaint } from "./failure";
 import type { RunningProgram } from "./running-program";
 import { Traffic } from "./traffic";
 
+/** A program that polls makes time costly, so past the shortest time a quiet one ends after so many steps of the clock. */
+const QUIET = { shortestMs: 70_000, longestMs: 65 * 60_000, withNoProgramMs: 40 * 24 * 3_600_000, steps: 15_000 };
+
 /** The machine of one check. It stops the check as soon as a program crashes, passes a limit or cannot be judged. */
 export class Scene extends Simulation {
   readonly log: LogEvent[] = this.machine.snapshot();
   readonly programOfPid = new Map<number | undefined, RunningProgram>();
   readonly traffic = new Traffic(this.programOfPid);
+  /** The parts of the check that failed without ending it. */
+  readonly lostParts: { points: number; complaint: Complaint }[] = [];
   private stopper: Error | undefined;
   /** Made when a step begins, so that its stack names the line of a step that is not awaited. */
   private unawaited: Error | undefined;
@@ -43,6 +48,29 @@ export class Scene extends Simulation {
       this.stopper ??= error instanceof Error ? error : new Error(String(error));
       return false;
     }
+  }
+
+  /** A crash or a limit ends the whole check, even within a part. */
+  async runPart(points: number, step: () => unknown): Promise<void> {
+    if (!(points > 0)) throw new RangeError("A part of a check must be worth more than 0 points.");
+    try {
+      await step();
+    } catch (error) {
+      if (!(error instanceof CheckFailure) || error === this.stopper) throw error;
+      this.lostParts.push({ points, complaint: error.complaint });
+    }
+  }
+
+  /** Lets a long time pass in which nothing is asked of any program. */
+  async passQuietTime(): Promise<void> {
+    const began = this.clock.now();
+    const longestMs = this.machine.processes.size === 0 ? QUIET.withNoProgramMs : QUIET.longestMs;
+    let steps = 0;
+    await this.runUntil(() => ++steps > QUIET.steps && this.clock.now() - began >= QUIET.shortestMs, longestMs);
+  }
+
+  programsStarted(): string[] {
+    return [...new Set(this.log.flatMap((event) => (event.type === "process.started" ? [event.label] : [])))];
   }
 
   assertAwaited(): void {

@@ -15,6 +15,8 @@ export interface CheckRequest {
   only?: string[];
   /** Keep each failed check's events, for a replay. */
   trace?: boolean;
+  /** Note which programs each check starts. */
+  notePrograms?: boolean;
 }
 
 /** `not-gradable`: the program needs what the sandbox lacks. `broken`: the check itself is at fault. */
@@ -27,10 +29,14 @@ export interface CheckResult {
   points: number;
   hidden: boolean;
   outcome: Outcome;
+  /** Only on a failed check that gave part of its points. */
+  earned?: number;
   /** What happened, what was expected and where to look, on separate lines. Empty for a pass. */
   message: string;
   source?: SourceLocation;
   trace?: LogEvent[];
+  /** The file names of the programs that ran, if the request asked for them. */
+  programs?: string[];
 }
 
 export interface Verdict {
@@ -43,9 +49,12 @@ export interface Verdict {
 /** The page checks with this seed, so `warren grade --seed 1` gives the same verdict. */
 export const PAGE_SEED = 1;
 
+export function pointsEarned({ outcome, points, earned }: Pick<CheckResult, "outcome" | "points" | "earned">): number {
+  return outcome === "passed" ? points : (earned ?? 0);
+}
+
 export function verdictOf(checks: CheckResult[]): Verdict {
-  const pointsOf = (results: CheckResult[]): number => results.reduce((sum, { points }) => sum + points, 0);
   const judged = checks.every(({ outcome }) => outcome === "passed" || outcome === "failed");
-  const score = judged ? pointsOf(checks.filter(({ outcome }) => outcome === "passed")) : null;
-  return { checks, score, maxScore: pointsOf(checks) };
+  const score = judged ? checks.reduce((sum, check) => sum + pointsEarned(check), 0) : null;
+  return { checks, score, maxScore: checks.reduce((sum, { points }) => sum + points, 0) };
 }

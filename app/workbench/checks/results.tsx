@@ -93,7 +93,7 @@ export function Results({ checking, questions, stale, ...actions }: ResultsProps
 }
 
 function Result({ result, onShowSource, onReplay }: ResultActions & { result: CheckResult }): ReactNode {
-  const { outcome, title, points, message, source, trace } = result;
+  const { outcome, title, points, earned = 0, message, source, trace } = result;
   const { icon: Icon, word, aside } = OUTCOMES[outcome];
   const canShow = source && onShowSource && outcome !== "broken";
   const canReplay = onReplay && outcome === "failed" && trace?.some(({ type }) => type === "connection.opened");
@@ -101,7 +101,7 @@ function Result({ result, onShowSource, onReplay }: ResultActions & { result: Ch
     <li data-outcome={outcome} data-check={result.id}>
       <Icon size={17} aria-label={word} aria-hidden={false} />
       <span className={styles.title}>{title}</span>
-      <span className={styles.points}>{aside ? word : `${outcome === "passed" ? points : 0}/${points}`}</span>
+      <span className={styles.points}>{aside ? word : `${outcome === "passed" ? points : earned}/${points}`}</span>
       {outcome !== "passed" && (
         <div className={styles.details}>
           {message.split("\n").map((line, index) => (

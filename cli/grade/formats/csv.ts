@@ -1,3 +1,4 @@
+import { pointsEarned } from "../../../sandbox/grader/verdict";
 import type { Results, Submission } from "../results";
 import { toCsv } from "./spreadsheet";
 
@@ -8,7 +9,7 @@ export function csv({ lessons, submissions, seed }: Results): string {
   const earned = (submission: Submission, index: number): number | null => {
     if (byLesson) return submission.lessons[index]!.score;
     const check = submission.checks[index];
-    return submission.score === null || !check ? null : check.passed ? check.points : 0;
+    return submission.score === null || !check ? null : pointsEarned(check);
   };
   return toCsv([
     ["student", "status", "score", "maxScore", ...parts, "id", "late", "seed"],

@@ -1,3 +1,4 @@
+import { pointsEarned } from "../../../sandbox/grader/verdict";
 import type { Submission } from "../results";
 
 /** A broken check's error may quote a hidden check, so a student is not shown it. */
@@ -8,9 +9,9 @@ function reasonFor({ status }: Submission): string {
 /** `results.json` for one student. It holds no seed, since students read it. */
 export function gradescope(submission: Submission): string {
   const { score, checks, lessons } = submission;
-  const tests = checks.map(({ title, lesson, points, passed, message, hidden }) => ({
+  const tests = checks.map(({ title, lesson, points, earned, outcome, passed, message, hidden }) => ({
     name: lessons.length > 1 ? `${lesson}: ${title}` : title,
-    score: passed ? points : 0,
+    score: pointsEarned({ outcome, points, earned }),
     max_score: points,
     status: passed ? "passed" : "failed",
     output: message,

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { count } from "../../../sandbox/grader/failure";
+import { pointsEarned } from "../../../sandbox/grader/verdict";
 import type { Files } from "../../../sandbox/lesson/files";
 import { languageName, languageOfFile } from "../../../sandbox/languages/languages";
 import { PACKAGE_DIR } from "../../paths";
@@ -111,8 +112,9 @@ function stumble({ check, lesson, attempts, failures, symptoms }: Stumble, names
 <small>${about.filter(Boolean).join(" · ")}</small><ul>${common}</ul></article>`;
 }
 
-function checkLine({ title, points, passed, outcome, message, hidden }: CheckMark): Markup {
-  const earned = outcome === "passed" || outcome === "failed" ? (passed ? points : 0) : "–";
+function checkLine(check: CheckMark): Markup {
+  const { title, points, outcome, message, hidden } = check;
+  const earned = outcome === "passed" || outcome === "failed" ? pointsEarned(check) : "–";
   return markup`<li class="${outcome}"><span class="sign" role="img" aria-label="${outcome}">${SIGNS[outcome]}</span>
 <div>${title}${hidden && markup` <span class="tag">hidden</span>`}${message !== "" && markup`<p>${message}</p>`}</div><span>${earned} / ${points}</span></li>`;
 }

@@ -1,3 +1,4 @@
+import { pointsEarned } from "../../../sandbox/grader/verdict";
 import { sum, type CheckMark, type Results, type Submission } from "../results";
 import { markup, printable, type Markup } from "./text";
 
@@ -6,10 +7,15 @@ function properties(values: Record<string, string | number>): Markup {
   return markup`<properties>${each}</properties>`;
 }
 
-function testCase(student: string, { id, title, points, outcome, message }: CheckMark): Markup {
+function testCase(student: string, check: CheckMark): Markup {
+  const { id, title, points, outcome, message } = check;
   const element = outcome === "failed" ? "failure" : "error";
   const complaint = markup`<${element} message="${message.split("\n")[0]}">${message}</${element}>`;
-  const details = properties({ title, points, earned: outcome === "passed" ? points : outcome === "failed" ? 0 : "" });
+  const details = properties({
+    title,
+    points,
+    earned: outcome === "passed" || outcome === "failed" ? pointsEarned(check) : "",
+  });
   return markup`    <testcase name="${id}" classname="${student}" time="0">${details}${outcome !== "passed" && complaint}</testcase>\n`;
 }
 
