@@ -59,8 +59,8 @@ async function judge(check: LoadedCheck, lab: Lab, scene: Scene): Promise<Judgem
 async function runCheck(check: LoadedCheck, request: CheckRequest, host: SimulationHost): Promise<CheckResult> {
   const { id, title, points, hidden } = check;
   const random = randomFor(request.seed, id);
-  const { broker, programs } = request.lesson;
-  const scene = new Scene({ host, seed: random.seed(), files: request.files, broker }, programs);
+  const { broker, packages, programs } = request.lesson;
+  const scene = new Scene({ host, seed: random.seed(), files: request.files, broker, packages }, programs);
   const judgement = await judge(check, new Lab(scene, request.language, new Draws(random, check.examples)), scene);
   scene.machine.dispose();
   const trace = request.trace && judgement.outcome === "failed" ? scene.log.slice(0, TRACE_EVENTS) : undefined;

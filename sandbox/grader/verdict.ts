@@ -5,7 +5,7 @@ import type { Files } from "../lesson/files";
 import type { Language } from "../languages/languages";
 
 export interface CheckRequest {
-  lesson: Pick<PublicLesson, "programs" | "broker" | "checks" | "questions"> & { hiddenChecks?: string };
+  lesson: Pick<PublicLesson, "programs" | "broker" | "packages" | "checks" | "questions"> & { hiddenChecks?: string };
   language: Language;
   /** All that the machine holds: the student's files over the starter's helpers. */
   files: Files;

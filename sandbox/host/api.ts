@@ -3,6 +3,7 @@ import type { LogEvent, RuntimeName } from "../events/log-event";
 import type { Note } from "../events/note";
 import type { CheckRequest, CheckResult, Verdict } from "../grader/verdict";
 import type { FileContent, Files } from "../lesson/files";
+import type { Package } from "../packages/package";
 
 export type Unsubscribe = () => void;
 
@@ -41,6 +42,8 @@ export type FileUpdates = Record<string, FileContent | null>;
 export interface MachineSetup {
   files: Files;
   broker: "running" | "stopped";
+  /** Besides those that are built in. */
+  packages?: Package[];
 }
 
 export interface BrokerSocketListener {
@@ -70,6 +73,7 @@ export type RuntimeStatus =
 export interface RunRequest {
   files: Files;
   commands: string[];
+  packages?: Package[];
   untilSeconds: number;
   seed: number;
 }

@@ -1,5 +1,6 @@
 import { transfer, wrap, type Remote } from "comlink";
 import type { RuntimeName } from "../events/log-event";
+import { downloadAsset } from "./download-asset";
 import type { FrameApi } from "./frame-main";
 import { LOADERS } from "./loaders";
 import { fairWatchdog } from "./watchdog";
@@ -71,14 +72,7 @@ export class FrameConnection {
     return result;
   }
 
-  private async download(name: string): Promise<Blob> {
-    try {
-      const response = await fetch(this.assetsUrl + name);
-      if (!response.ok) throw new Error(`status ${response.status}`);
-      return await response.blob();
-    } catch (cause) {
-      const why = (cause as Error).message;
-      throw new Error(`Could not download ${name} (${why}). Check the connection, and try again.`, { cause });
-    }
+  private download(name: string): Promise<Blob> {
+    return downloadAsset(this.assetsUrl, name);
   }
 }

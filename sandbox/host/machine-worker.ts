@@ -8,6 +8,7 @@ import { interpreterOf } from "../languages/languages";
 import type { SimulationHost } from "../machine/simulation";
 import type { Workers } from "../kernel/workers";
 import type { MachineSetup, RunReport, RunRequest } from "./api";
+import { BundleStore } from "./bundle-store";
 import { FrameConnection, type OpenFrame } from "./frame-connection";
 import { LiveSession } from "./live-session";
 import { nextTask } from "./next-task";
@@ -20,11 +21,14 @@ import { WorkerPool } from "./worker-pool";
 const SUSPICIOUS_TURN_MS = 4000;
 
 let pool: WorkerPool;
+let bundles: BundleStore;
 
 const acquire: Workers["acquire"] = (runtime, listener) => pool.acquire(runtime, listener);
-const simulationHost: SimulationHost = { nextTask, workers: { acquire, watchdog: fairWatchdog } };
+const bundle: Workers["bundle"] = (path) => bundles.get(path);
+const simulationHost: SimulationHost = { nextTask, workers: { acquire, bundle, watchdog: fairWatchdog } };
 const liveWorkers: Workers = {
   acquire,
+  bundle,
   watchdog(seconds, onExpired) {
     let timer = wallClock.setTimer(SUSPICIOUS_TURN_MS, () => {
       timer = wallClock.setTimer(seconds * 1000 - SUSPICIOUS_TURN_MS, onExpired);
@@ -36,6 +40,7 @@ const liveWorkers: Workers = {
 
 const machineWorker = {
   start(assetsUrl: string, openFrame: OpenFrame): void {
+    bundles = new BundleStore(assetsUrl);
     pool = new WorkerPool(
       () => new FrameConnection(assetsUrl, (script, port) => openFrame(script, transfer(port, [port]))),
     );

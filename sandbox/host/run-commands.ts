@@ -6,7 +6,8 @@ import type { RunReport, RunRequest } from "./api";
 
 /** The work of `warren run`. */
 export async function runCommands(request: RunRequest, host: SimulationHost): Promise<RunReport> {
-  const simulation = new Simulation({ host, seed: request.seed, files: request.files, broker: "running" });
+  const { seed, files, packages } = request;
+  const simulation = new Simulation({ host, seed, files, packages, broker: "running" });
   const { machine, clock } = simulation;
   const coach = new Coach();
   for (const event of machine.snapshot()) coach.observe(event);

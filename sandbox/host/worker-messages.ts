@@ -12,6 +12,8 @@ const text = z.pipe(
 const data = z.instanceof(Uint8Array);
 const socket = z.int();
 const port = z.int();
+/** One file, in one folder of the assets. */
+const bundle = z.string().check(z.regex(/^[\w-]+\/\w[\w.+-]*$/));
 const source = z.optional(z.object({ file: text, line: z.int() }));
 const path = z.string().check(
   z.maxLength(1024),
@@ -41,6 +43,7 @@ const effects = z.array(
 
 const fromWorker = z.discriminatedUnion("type", [
   z.object({ type: z.literal("effects"), effects }),
+  z.object({ type: z.literal("need"), bundles: z.array(bundle).check(z.minLength(1)) }),
   z.object({ type: z.literal("wait"), effects, until: z.nullable(z.number()) }),
   z.object({
     type: z.literal("exit"),

@@ -1,4 +1,5 @@
 import type { Placement } from "../events/container-events";
+import type { Installation } from "../packages/installation";
 import type { FileSystem } from "./file-system";
 import type { NetworkStack } from "./network-stack";
 
@@ -8,4 +9,5 @@ export interface Host {
   readonly network: NetworkStack;
   /** Absent on the learner's computer. */
   readonly placement?: Placement;
+  readonly packages: Installation;
 }

@@ -1,4 +1,6 @@
 import type { LogEvent, ProcessEnd } from "../events/log-event";
+import { Installation } from "../packages/installation";
+import type { Package } from "../packages/package";
 import type { Clock } from "../time/clock";
 import { Random } from "../time/random";
 import { FileSystem } from "./file-system";
@@ -15,6 +17,8 @@ export interface KernelOptions {
   pace: Pace;
   workers: Workers;
   seed: number;
+  /** On offer besides the built-in ones, the preferred version of each first. */
+  packages?: Package[];
 }
 
 /** What a program that polls in vain, or requeues one message for ever, keeps causing. */
@@ -43,7 +47,11 @@ export class Kernel {
     this.workers = options.workers;
     this.random = new Random(options.seed);
     this.network = new Network(this.clock, "warren");
-    this.host = { files: new FileSystem(), network: this.network.gateway };
+    this.host = {
+      files: new FileSystem(),
+      network: this.network.gateway,
+      packages: Installation.complete(options.packages),
+    };
     this.host.files.apply({ op: "mkdir", path: "/tmp" });
     this.host.files.apply({ op: "mkdir", path: PROJECT_DIR });
   }

@@ -27,7 +27,7 @@ export interface ProcessSpec {
   stdio: Stdio;
 }
 
-type TurnEnd = Exclude<FromProcess, { type: "effects" }>;
+type TurnEnd = Extract<FromProcess, { type: "wait" | "exit" }>;
 
 /** How long a signal waits for a busy program to reach a blocking call, where it could handle it. */
 const SIGNAL_GRACE_MS = 300;
@@ -44,6 +44,7 @@ export class Process implements Job {
   private readonly sockets: ProcessSockets;
   private readonly usage: Usage;
   private readonly cleanUps: (() => void)[] = [];
+  private readonly bundlesSent = new Set<string>();
   private inputs: Input[] = [];
   private effects: Effect[] = [];
   /** The one thing awaited: the launch, the watchdog, the end of a spin, or the next turn. */
@@ -106,10 +107,7 @@ export class Process implements Job {
         failed: (reason) => this.exceed(reason),
       });
     } catch (error) {
-      const reason = (error as Error).message;
-      kernel.emit({ type: "process.unsupported", at: kernel.clock.now(), pid, feature: `its runtime (${reason})` });
-      writeText(stdio.stderr, `${runtime}: ${reason}\n`);
-      return this.end({ exitCode: 127 });
+      return this.lack("its runtime", error as Error);
     }
     if (this.state === "ended") return this.worker.release("unused");
 
@@ -123,11 +121,33 @@ export class Process implements Job {
       env,
       cwd,
       files: host.files.snapshot(),
+      packages: host.packages.forLaunch(runtime),
       tty: { stdin: stdio.stdin.tty, stdout: stdio.stdout.tty, stderr: stdio.stderr.tty },
       now: kernel.clock.now(),
       virtualTime: kernel.pace.virtualTime,
       seed: kernel.random.seed(),
     });
+  }
+
+  /** The turn goes on afterwards, and the clock stays held, so a download leaves no mark on a run. */
+  private async sendBundles(paths: string[]): Promise<void> {
+    if (paths.some((path) => this.bundlesSent.has(path))) return this.abandonTurn("it broke the machine's protocol.");
+    for (const path of paths) this.bundlesSent.add(path);
+    this.timer.cancel();
+    try {
+      const bundles = await Promise.all(paths.map((path) => this.kernel.workers.bundle(path)));
+      if (this.state === "running") this.beginTurn({ type: "bundles", bundles });
+    } catch (error) {
+      this.lack("a package", error as Error);
+    }
+  }
+
+  private lack(what: string, { message }: Error): void {
+    const { kernel, pid, spec } = this;
+    if (this.state === "ended") return;
+    kernel.emit({ type: "process.unsupported", at: kernel.clock.now(), pid, feature: `${what} (${message})` });
+    writeText(spec.stdio.stderr, `${spec.runtime}: ${message}\n`);
+    this.end({ exitCode: 127 });
   }
 
   private beginTurn(message: ToProcess): void {
@@ -144,6 +164,7 @@ export class Process implements Job {
 
   private receive(message: FromProcess): void {
     if (this.state !== "running") return;
+    if (message.type === "need") return void this.sendBundles(message.bundles);
     for (const effect of message.effects) this.effects.push(effect);
     const limit = this.usage.countEffects(message.effects);
     if (limit) return this.abandonTurn(limit);

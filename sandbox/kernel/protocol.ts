@@ -7,6 +7,7 @@
 
 import type { ProgramError } from "../events/log-event";
 import type { SourceLocation } from "../events/values";
+import type { Package } from "../packages/package";
 
 export const PROJECT_DIR = "/home/student/lab";
 
@@ -60,6 +61,8 @@ export interface Launch {
   env: Record<string, string>;
   cwd: string;
   files: FileChange[];
+  /** Those of its runtime that its host has. Where a name comes twice, programs get the first. */
+  packages: Package[];
   tty: { stdin: boolean; stdout: boolean; stderr: boolean };
   now: number;
   virtualTime: boolean;
@@ -70,12 +73,16 @@ export interface Launch {
 export type ToProcess =
   | Launch
   | { type: "wake"; now: number; inputs: Input[] }
+  /** The answer to `need`, in its order. */
+  | { type: "bundles"; bundles: Uint8Array[] }
   /** Sent only to a waiting process: drop the program without running any more of it. */
   | { type: "kill" };
 
 export type FromProcess =
   /** Effects so far; the turn goes on. */
   | { type: "effects"; effects: Effect[] }
+  /** Send me these bundles, by their paths among the site's assets; the turn goes on. */
+  | { type: "need"; bundles: string[] }
   /** Wake me for any input, or at `until`. */
   | { type: "wait"; effects: Effect[]; until: number | null }
   | { type: "exit"; effects: Effect[]; code: number; error?: ProgramError };

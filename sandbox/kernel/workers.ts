@@ -18,6 +18,8 @@ export interface ProcessWorker {
 export interface Workers {
   /** Rejects, with a reason fit for the learner, if the runtime cannot be loaded. */
   acquire(runtime: RuntimeName, listener: WorkerListener): Promise<ProcessWorker>;
+  /** The bytes of a package's bundle. Rejects, with a reason fit for the learner, if it cannot be downloaded. */
+  bundle(path: string): Promise<Uint8Array>;
   /** Calls back when a turn that starts now has computed for so long. */
   watchdog(seconds: number, onExpired: () => void): Timer;
 }

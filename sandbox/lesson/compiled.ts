@@ -1,5 +1,6 @@
 import type { Files } from "./files";
 import { LANGUAGES, type Language } from "../languages/languages";
+import type { Package } from "../packages/package";
 
 /** A program that the student must hand in, named by role: `worker` is `worker.py`, `worker.js` or `worker.ts`. */
 export interface Program {
@@ -53,6 +54,8 @@ export interface PublicLesson extends LessonOutline {
   /** Whether RabbitMQ is up when a machine starts. */
   broker: "running" | "stopped";
   runtime: "built-in" | "webcontainer";
+  /** What its machine has besides the built-in packages. A site leaves this out where it is just the course's list. */
+  packages?: Package[];
   /** Empty for a lesson that is graded by questions alone. A solution lies over its starter. */
   code: Partial<Record<Language, { starter: Files; solution?: Files }>>;
   /** `checks.ts` as one CommonJS module that requires only `warren-lab/checks`, with an inline source map. */

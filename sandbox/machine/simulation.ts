@@ -9,7 +9,9 @@ export interface SimulationHost {
   nextTask(): Promise<void>;
 }
 
-export type SimulationOptions = Pick<MachineOptions, "seed" | "files" | "broker"> & { host: SimulationHost };
+export type SimulationOptions = Pick<MachineOptions, "seed" | "files" | "broker" | "packages"> & {
+  host: SimulationHost;
+};
 
 /** A program that has not come to rest by then is at work, and what follows it need not wait longer. */
 const SETTLE_MS = 2000;

@@ -18,6 +18,9 @@ const SPIN_STEPS = [
   { afterReads: 1000, stepMs: 0.001 },
 ];
 
+/** A worker keeps the bundles that it has been sent, so that its later programs need not ask. */
+const heldBundles = new Map<string, Uint8Array>();
+
 /** One program's side of the process protocol. */
 export class ProcessLink {
   private effects: Effect[] = [];
@@ -28,6 +31,7 @@ export class ProcessLink {
   private outputsThisTurn = 0;
   private flushedAtMs = 0;
   private resume: ((inputs: Input[] | "killed") => void) | undefined;
+  private takeBundles: ((bundles: Uint8Array[]) => void) | undefined;
 
   constructor(
     readonly launch: Launch,
@@ -75,12 +79,25 @@ export class ProcessLink {
     return new Promise((resolve) => (this.resume = resolve));
   }
 
+  /** The bytes of bundles, in order. The program keeps its turn meanwhile, so run none of it, and ask once at a time. */
+  async bundles(paths: string[]): Promise<Uint8Array[]> {
+    const missing = [...new Set(paths)].filter((path) => !heldBundles.has(path));
+    if (missing.length > 0) {
+      this.flush();
+      this.post({ type: "need", bundles: missing });
+      const sent = await new Promise<Uint8Array[]>((resolve) => (this.takeBundles = resolve));
+      for (const [index, path] of missing.entries()) heldBundles.set(path, sent[index]!);
+    }
+    return paths.map((path) => heldBundles.get(path)!);
+  }
+
   exit(code: number, error?: ProgramError): void {
     this.post({ type: "exit", effects: this.takeEffects(), code, error });
   }
 
   receive(message: Exclude<ToProcess, Launch>): void {
     if (message.type === "kill") return this.resume?.("killed");
+    if (message.type === "bundles") return this.takeBundles?.(message.bundles);
     this.virtualNow = this.reportedNow = message.now;
     this.clockReads = this.outputsThisTurn = 0;
     this.resume?.(message.inputs);

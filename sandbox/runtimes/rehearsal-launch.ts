@@ -1,4 +1,5 @@
 import { PROJECT_DIR, type Launch } from "../kernel/protocol";
+import { BUILT_IN_PACKAGES } from "../packages/package";
 
 /** A launch with no machine behind it, by which a runtime warms itself up. */
 export function rehearsalLaunch(args: string[]): Launch {
@@ -10,6 +11,7 @@ export function rehearsalLaunch(args: string[]): Launch {
     env: {},
     cwd: PROJECT_DIR,
     files: [],
+    packages: BUILT_IN_PACKAGES,
     tty,
     now: 0,
     virtualTime: true,

@@ -6,6 +6,7 @@ export const NO_BROWSER: SimulationHost = {
   nextTask: () => setImmediate(),
   workers: {
     acquire: () => Promise.reject(new Error("programs need a browser")),
+    bundle: () => Promise.reject(new Error("programs need a browser")),
     watchdog: () => ({ cancel() {} }),
   },
 };
