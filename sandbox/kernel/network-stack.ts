@@ -6,7 +6,7 @@ export const LOOPBACK_ADDRESS = "127.0.0.1";
 const LOOPBACK = /^(localhost\.?|127(\.(1?\d?\d|2[0-4]\d|25[0-5])){3}|::1|\[::1\])$/i;
 const ANY_ADDRESS = /^(0\.0\.0\.0|::|\[::\]|)$/;
 /** IPv4 or IPv6. A host with a port or a scheme in it is only a name that nobody has. */
-const ADDRESS = /^\d+(\.\d+){3}$|^\[?([\da-f]*:){2,}[\da-f.]*\]?$/i;
+const ADDRESS = /^((1?\d?\d|2[0-4]\d|25[0-5])(\.(?!$)|$)){4}$|^\[?([\da-f]*:){2,}[\da-f.]*\]?$/i;
 const FIRST_FREE_PORT = 49_152;
 /** Linux gives up on a handshake after six retries. */
 const HANDSHAKE_TIMEOUT_MS = 127_000;
@@ -33,7 +33,7 @@ export function isLoopback(host: string): boolean {
 
 /** One host's ports, and its view of the network. */
 export class NetworkStack {
-  /** As in `/etc/hosts`. A name may stand for an address, or for the learner's computer. */
+  /** As in `/etc/hosts`. A name stands for an address, or for another host wherever that is. */
   readonly knownHosts = new Map<string, string | NetworkStack>();
   private readonly bindings = new Map<number, Binding>();
   private portsTaken = 0;
@@ -70,7 +70,10 @@ export class NetworkStack {
     if (ADDRESS.test(name)) return [name];
     const known = this.knownHosts.get(name);
     if (typeof known === "string") return [known];
-    if (known) return [this.network.bridgeBetween(this, known)?.gateway ?? []].flat();
+    if (known) {
+      const bridge = this.network.bridgeBetween(this, known);
+      return bridge ? [bridge.members.get(known)?.address ?? bridge.gateway] : [];
+    }
     if (name === this.hostname.toLowerCase()) return [this.address];
     for (const bridge of this.network.bridgesOf(this)) {
       const addresses = bridge.addressesOf(name);

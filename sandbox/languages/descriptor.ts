@@ -20,6 +20,18 @@ export interface LanguageDescriptor {
     /** `packages` are versions by name. `sources` are the project's text files, by path. */
     manifest(packages: Record<string, string>, sources: Record<string, string>): { path: string; text: string };
   };
+  /** Its official Docker image. */
+  image: {
+    name: string;
+    /** The version that runs here, whatever the tag. */
+    version: string;
+    /** Those that an image without the language lacks. The first runs when no other is asked for. */
+    commands: string[];
+    /** What `apt-get install` or `apk add` calls it. */
+    systemPackage: RegExp;
+    /** Packages are installed beside this file, so a mounted folder that has it brings them along. */
+    localManifest?: string;
+  };
   /** Versions by name of the packages that every program has. */
   packages: Record<string, string>;
 }

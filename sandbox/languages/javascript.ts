@@ -18,5 +18,12 @@ export const javascript: LanguageDescriptor = {
       return { path: "package.json", text: `${JSON.stringify(manifest, null, 2)}\n` };
     },
   },
+  image: {
+    name: "node",
+    version: "22",
+    commands: ["node", "npm", "npx", "yarn", "tsx", "ts-node", "nodemon"],
+    systemPackage: /^(nodejs|npm)$/,
+    localManifest: "package.json",
+  },
   packages: { amqplib: "2.4.4", dotenv: "18.0.10" },
 };

@@ -21,5 +21,11 @@ pip install -r requirements.txt`,
         .join(""),
     }),
   },
+  image: {
+    name: "python",
+    version: "3.14",
+    commands: ["python3", "python", "pip", "pip3"],
+    systemPackage: /^(python3?|py3)(-|$)/,
+  },
   packages: { pika: "1.4.4", "python-dotenv": "1.2.5" },
 };
