@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { chromium, type LaunchOptions } from "playwright-core";
 import manifest from "../package.json" with { type: "json" };
@@ -11,6 +11,8 @@ const WINDOWS_APPS = ["Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Ap
 const DISABLED_FEATURES = [
   // Even without a window, Chromium spends a second of processor time on drawing its address bar.
   "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI",
+  // A process that is started ahead of need could not be told from a page's, whose memory is not watched.
+  "SpareRendererForSitePerProcess",
   // This list replaces Playwright's, so it repeats what would call out to a server, or upset Playwright.
   "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,Translate",
   "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,PaintHolding",
@@ -34,13 +36,34 @@ export function findBrowser(): string | undefined {
   return chosen;
 }
 
+/** Ubuntu, since 23.10, lets only programs with an AppArmor profile make the namespaces that Chromium's sandbox needs. */
+function appArmorRestricts(): boolean {
+  const setting = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
+  return existsSync(setting) && readFileSync(setting, "utf8").trim() === "1";
+}
+
+export function installAdvice(restricted: boolean): string {
+  const how = restricted
+    ? "On Ubuntu 23.10 and later, AppArmor lets only a browser that it has a profile for start its sandbox, and " +
+      "the one that Playwright downloads has none. Install Google Chrome's .deb package, or Chromium with\n\n" +
+      "  sudo snap install chromium"
+    : `Install one with\n\n  npx playwright-core@${manifest.dependencies["playwright-core"]} install chromium`;
+  return `${how}\n\nor set WARREN_BROWSER to the path of one.`;
+}
+
+export function whyNotStarted(executable: string, log: string): string {
+  // Chromium's own words, and those that Playwright puts in their place.
+  if (!/No usable sandbox|sandboxing failed|SUID sandbox helper|Failed to move to new namespace/.test(log)) {
+    return `${executable} did not start. WARREN_BROWSER chooses another.\n${log}`;
+  }
+  return `${executable} could not start its sandbox, which keeps students' programs from your files. ${installAdvice(true)}`;
+}
+
 export function browserLaunchOptions(): LaunchOptions {
   const executablePath = findBrowser();
   if (!executablePath) {
     throw new UserError(
-      "this command needs Chrome, Chromium or Edge, and found none. Install one with\n\n" +
-        `  npx playwright-core@${manifest.dependencies["playwright-core"]} install chromium\n\n` +
-        "or set WARREN_BROWSER to the path of one.",
+      `this command needs Chrome, Chromium or Edge, and found none. ${installAdvice(appArmorRestricts())}`,
     );
   }
   // Chromium refuses to start with its sandbox as root.

@@ -3,6 +3,8 @@ import { HeadlessBrowser, type HeadlessSandbox } from "../headless";
 
 /** A browser slowly grows, so it is replaced now and then. */
 const VERDICTS_PER_BROWSER = 100;
+/** Programs have limits of their own. This ends a check that loops, or a browser that hangs, and gives no mark. */
+const PATIENCE_MINUTES = 15;
 
 /** Holds only what decides the verdict, since a kept verdict is found by its request. */
 export function requestFor(
@@ -37,14 +39,21 @@ export class Examiner {
     if (this.trouble || this.verdicts === VERDICTS_PER_BROWSER) await this.close();
     // A browser may be killed as it starts. One that fails twice will not start at all, which ends the run.
     const browser = (this.browser ??= await HeadlessBrowser.launch().catch(() => HeadlessBrowser.launch()));
+    let deadline: NodeJS.Timeout | undefined;
     try {
       const verdict = await new Promise<Verdict | undefined>((resolve, reject) => {
         this.onCrash = persevere ? undefined : () => resolve(undefined);
+        deadline = setTimeout(
+          () => reject(new Error(`no verdict came in ${PATIENCE_MINUTES} minutes`)),
+          PATIENCE_MINUTES * 60_000,
+        );
         this.check(browser, request).then(resolve, reject);
       });
       return { verdict, trouble: this.trouble };
     } catch (error) {
       return { trouble: (this.trouble = (error as Error).message.split("\n")[0]) };
+    } finally {
+      clearTimeout(deadline);
     }
   }
 
@@ -58,11 +67,10 @@ export class Examiner {
     if (this.sandbox) await this.sandbox.forgetLearner();
     else {
       this.sandbox = await browser.openSandbox();
-      // Playwright says this of the programs' frame too.
-      this.sandbox.page.on("crash", () => {
+      this.sandbox.onCrash = () => {
         this.trouble = "the sandbox crashed";
         this.onCrash?.();
-      });
+      };
     }
     this.verdicts++;
     return this.sandbox.check(request);

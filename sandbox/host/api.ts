@@ -90,9 +90,11 @@ export interface Sandbox {
   warm(runtime: RuntimeName): Promise<RuntimeStatus>;
   startMachine(setup: MachineSetup): LiveMachine;
   /** Runs on machines of its own, so a live machine goes on undisturbed. Rejects if a runtime is unavailable. */
-  check(request: CheckRequest, onResult?: (result: CheckResult) => void): Promise<Verdict>;
+  check(request: CheckRequest, onResult?: (result: CheckResult) => void, cancel?: AbortSignal): Promise<Verdict>;
   run(request: RunRequest): Promise<RunReport>;
   /** Ends every worker that has run a program, so that the next learner's code meets nothing of this one's. */
   forgetLearner(): Promise<void>;
+  /** For whoever has ended the frame's process from outside: its programs are told the reason. */
+  replaceFrame(reason: string): Promise<void>;
   dispose(): void;
 }

@@ -1,5 +1,5 @@
 import { proxy, transfer, wrap } from "comlink";
-import type { CheckResult } from "../grader/verdict";
+import type { CheckResult, Verdict } from "../grader/verdict";
 import { whyPythonCannotRun } from "../runtimes/python/support";
 import type { Sandbox } from "./api";
 import { IsolatedFrame } from "./isolated-frame";
@@ -22,6 +22,7 @@ export function createSandbox({ assetsUrl }: { assetsUrl: string }): Sandbox {
   });
   // Whoever needs the worker is told; until then its failure is nobody's error.
   started.catch(() => {});
+  let lastCheck = 0;
 
   return {
     async warm(runtime) {
@@ -41,15 +42,24 @@ export function createSandbox({ assetsUrl }: { assetsUrl: string }): Sandbox {
       void remote.startMachine(setup, transfer(calls.port2, [calls.port2]), transfer(notices.port2, [notices.port2]));
       return connectLiveMachine(calls.port1, notices.port1);
     },
-    async check(request, onResult) {
+    async check(request, onResult, cancel) {
       await started;
+      cancel?.throwIfAborted();
+      const id = ++lastCheck;
       // Results travel on a port of their own, so one may arrive after the verdict that holds it.
       let finished = false;
       const report = (result: CheckResult): void => (finished ? undefined : onResult?.(result));
-      return remote.check(request, proxy(report)).finally(() => (finished = true));
+      return new Promise<Verdict>((resolve, reject) => {
+        cancel?.addEventListener("abort", () => {
+          void remote.cancelCheck(id);
+          reject(cancel.reason as Error);
+        });
+        remote.check(id, request, proxy(report)).then(resolve, reject);
+      }).finally(() => (finished = true));
     },
     run: (request) => started.then(() => remote.run(request)),
     forgetLearner: () => started.then(() => remote.forgetLearner()),
+    replaceFrame: (reason) => started.then(() => remote.replaceFrame(reason)),
     dispose() {
       worker.terminate();
       frame.close();

@@ -14,6 +14,10 @@ export class FrameConnection {
   private readonly channel = new MessageChannel();
   private readonly frame: Remote<FrameApi> = wrap(this.channel.port1);
   private readonly steps = new Map<string, Promise<void>>();
+  private answered = false;
+  /** Gives the frame up, so that nobody waits for it any longer. */
+  abandon!: () => void;
+  readonly lost = new Promise<void>((resolve) => (this.abandon = resolve));
 
   constructor(
     private readonly assetsUrl: string,
@@ -40,9 +44,11 @@ export class FrameConnection {
 
   /** A worker that runs out of memory takes the whole frame with it, and nothing announces that. */
   isAlive(): Promise<boolean> {
+    // One that is still being downloaded has run no program.
+    if (!this.answered) return Promise.resolve(true);
     return new Promise((resolve) => {
       const watchdog = fairWatchdog(ANSWER_SECONDS, () => resolve(false));
-      void this.frame.ping().then(() => {
+      void Promise.race([this.frame.ping(), this.lost]).then(() => {
         watchdog.cancel();
         resolve(true);
       });
@@ -52,6 +58,7 @@ export class FrameConnection {
   private open(): Promise<void> {
     return this.once("frame", async () => {
       this.openFrame(await (await this.download("sandbox/frame.js")).text(), this.channel.port2);
+      void this.frame.ping().then(() => (this.answered = true));
     });
   }
 

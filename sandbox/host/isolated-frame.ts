@@ -1,6 +1,6 @@
 // With no `allow-same-origin` the frame has no storage and cannot touch the page. With this policy neither it nor
 // its workers can reach a network, so even its own script has to be posted in.
-const POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; worker-src blob:";
+const POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' blob:; worker-src blob:";
 const BOOTSTRAP =
   "onmessage = (event) => { if (event.source === parent) { onmessage = null; (0, eval)(event.data); } }";
 

@@ -15,6 +15,7 @@ import { nextTask } from "./next-task";
 import { runCommands } from "./run-commands";
 import { wallClock } from "./wall-clock";
 import { fairWatchdog } from "./watchdog";
+import { metered } from "./work-meter";
 import { WorkerPool } from "./worker-pool";
 
 /** A turn this long may mean that the frame has crashed. */
@@ -22,10 +23,14 @@ const SUSPICIOUS_TURN_MS = 4000;
 
 let pool: WorkerPool;
 let bundles: BundleStore;
+const checksUnderWay = new Set<number>();
 
 const acquire: Workers["acquire"] = (runtime, listener) => pool.acquire(runtime, listener);
 const bundle: Workers["bundle"] = (path) => bundles.get(path);
-const simulationHost: SimulationHost = { nextTask, workers: { acquire, bundle, watchdog: fairWatchdog } };
+const simulationHost: SimulationHost = {
+  nextTask,
+  workers: { acquire: metered(acquire), bundle, watchdog: fairWatchdog },
+};
 const liveWorkers: Workers = {
   acquire,
   bundle,
@@ -52,14 +57,24 @@ const machineWorker = {
     expose(new LiveSession(setup, liveWorkers, (notice) => notices.postMessage(notice)), calls);
   },
 
-  async check(request: CheckRequest, onResult: (result: CheckResult) => void): Promise<Verdict> {
+  async check(id: number, request: CheckRequest, onResult: (result: CheckResult) => void): Promise<Verdict> {
+    checksUnderWay.add(id);
     if (request.lesson.programs.length > 0) await pool.load(interpreterOf(request.language));
-    return grade(request, simulationHost, onResult);
+    // Every step of a check awaits this, so each that is left ends at its first, and disposes of its machine.
+    const unlessCancelled = (): Promise<void> =>
+      checksUnderWay.has(id) ? nextTask() : Promise.reject(new Error("Cancelled."));
+    return grade(request, { ...simulationHost, nextTask: unlessCancelled }, onResult).finally(() =>
+      checksUnderWay.delete(id),
+    );
   },
+
+  cancelCheck: (id: number): void => void checksUnderWay.delete(id),
 
   run: (request: RunRequest): Promise<RunReport> => runCommands(request, simulationHost),
 
   forgetLearner: (): void => pool.discardUsed(),
+
+  replaceFrame: (reason: string): void => pool.replaceFrame(reason),
 };
 
 export type MachineWorker = typeof machineWorker;

@@ -10,6 +10,8 @@ const HEAD_START_MS = 500;
 const SLICES_PER_SECOND = 200;
 /** About 5 ms on a laptop. A slower computer rightly allows its programs longer. */
 const STEPS_PER_SLICE = 3_000_000;
+/** Long enough to wait for the processor several times, where it is shared. */
+const SAMPLE_SLICES = 20;
 
 let state = 1;
 
@@ -17,6 +19,13 @@ function workOneSlice(): void {
   let value = state;
   for (let step = 0; step < STEPS_PER_SLICE; step++) value = (Math.imul(value, 1_664_525) + step) | 0;
   state = value;
+}
+
+/** How many milliseconds pass, at present, for each that the reference computer would need. */
+export function measureSlowness(): number {
+  const startedAt = performance.now();
+  for (let slice = 0; slice < SAMPLE_SLICES; slice++) workOneSlice();
+  return (performance.now() - startedAt) / ((SAMPLE_SLICES * 1000) / SLICES_PER_SECOND);
 }
 
 export function fairWatchdog(seconds: number, onExpired: () => void): Timer {

@@ -14,6 +14,8 @@ import { parseWorkerMessage } from "./worker-messages";
 const MAX_IDLE_PER_RUNTIME = 4;
 const START_TIMEOUT_MS = 120_000;
 const RESET_SECONDS = 2;
+/** A worker that was ended may take the frame with it seconds later, so whoever waits for the frame keeps asking. */
+const FRAME_CHECK_MS = 2000;
 const FRAME_CRASHED = "the browser's sandbox crashed, most likely because a program used too much memory.";
 
 interface PooledWorker {
@@ -40,6 +42,7 @@ export class WorkerPool {
   private readonly requests = new Set<Request>();
   private readonly keptWarm = new Set<RuntimeName>();
   private lastId = 0;
+  private lastWoken: PooledWorker | undefined;
 
   constructor(private readonly connect: () => FrameConnection) {
     this.frame = connect();
@@ -47,7 +50,9 @@ export class WorkerPool {
 
   async load(runtime: RuntimeName): Promise<void> {
     await this.frameChecked;
-    await this.frame.load(runtime);
+    const { frame } = this;
+    await this.watchingFrame(Promise.race([frame.load(runtime), frame.lost]));
+    if (frame !== this.frame) await this.load(runtime);
   }
 
   /** Resolves when a worker is ready. From then on one is always kept spare. */
@@ -60,7 +65,7 @@ export class WorkerPool {
     return this.request(runtime, (worker) => {
       Object.assign(worker, { state: "leased", used: true, listener });
       return {
-        post: (message) => worker.port.postMessage(message),
+        post: (message) => (this.lastWoken = worker).port.postMessage(message),
         release: (state) => this.release(worker, state),
       };
     });
@@ -69,13 +74,21 @@ export class WorkerPool {
   /** Replaces the frame if it has crashed. */
   checkFrame(): Promise<void> {
     return (this.frameChecked = this.frameChecked.then(async () => {
-      if (await this.frame.isAlive()) return;
-      for (const worker of this.workers) this.remove(worker, FRAME_CRASHED);
-      this.frame = this.connect();
-      for (const request of this.requests) {
-        this.frame.load(request.runtime).then(() => this.balance(request.runtime), request.refuse);
-      }
+      const { frame } = this;
+      if (!(await frame.isAlive()) && frame === this.frame) this.replaceFrame(FRAME_CRASHED);
     }));
+  }
+
+  /** Ends every program, and tells each the reason. The one that ran last hears first, since a check blames it. */
+  replaceFrame(reason: string): void {
+    const workers = [...this.workers].sort((a, b) => Number(b === this.lastWoken) - Number(a === this.lastWoken));
+    this.workers.clear();
+    for (const worker of workers) this.remove(worker, reason);
+    this.frame.abandon();
+    this.frame = this.connect();
+    for (const request of this.requests) {
+      this.load(request.runtime).then(() => this.balance(request.runtime), request.refuse);
+    }
   }
 
   discardUsed(): void {
@@ -84,7 +97,7 @@ export class WorkerPool {
 
   private async request<Result>(runtime: RuntimeName, take: (worker: PooledWorker) => Result): Promise<Result> {
     await this.load(runtime);
-    return new Promise((resolve, reject) => {
+    const granted = new Promise<Result>((resolve, reject) => {
       const request: Request = {
         runtime,
         grant: (worker) => this.requests.delete(request) && resolve(take(worker)),
@@ -93,6 +106,12 @@ export class WorkerPool {
       this.requests.add(request);
       this.balance(runtime);
     });
+    return this.watchingFrame(granted);
+  }
+
+  private watchingFrame<Result>(answer: Promise<Result>): Promise<Result> {
+    const timer = setInterval(() => void this.checkFrame(), FRAME_CHECK_MS);
+    return answer.finally(() => clearInterval(timer));
   }
 
   private release(worker: PooledWorker, state: Parameters<ProcessWorker["release"]>[0]): void {

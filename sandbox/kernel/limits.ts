@@ -4,17 +4,25 @@ const MEBIBYTE = 1024 * 1024;
 export const LIMITS = {
   processes: 12,
   socketsPerProcess: 600,
-  files: 2000,
-  fileBytes: 32 * MEBIBYTE,
+  /** Room for the largest entry that may be handed in, the starter, and what its programs write. */
+  files: 10_000,
+  fileBytes: 96 * MEBIBYTE,
   outputBytesPerMinute: 16 * MEBIBYTE,
   /** Sent by one program and not yet read by its peer. */
   socketBacklogBytes: 128 * MEBIBYTE,
   /** Past this the broker blocks publishers. A browser tab has less room than a server. */
   brokerMemoryBytes: 256 * MEBIBYTE,
   pythonMemoryBytes: 512 * MEBIBYTE,
+  nodeBufferBytes: 512 * MEBIBYTE,
+  /** All running programs together, where that can be seen. */
+  sandboxMemoryBytes: 1536 * MEBIBYTE,
   /** Computing without ever waiting. */
   liveBusySeconds: 60,
   virtualBusySeconds: 3,
+  /** Computing in all of a program's turns together. */
+  virtualTotalSeconds: 15,
+  /** How often a program may wake, beyond what its messages and the passing time account for. */
+  virtualSpareTurns: 10_000,
   /** For one program on the virtual clock, where every event is kept. A live broker blocks publishers instead. */
   virtualMessages: 250_000,
   virtualSentBytes: 512 * MEBIBYTE,

@@ -20,7 +20,7 @@ export const LIVE_PACE: Pace = {
 };
 
 const ROUND_TRIP_MS = 1;
-const SLOWEST_ROUND_TRIP_MS = 50;
+export const SLOWEST_ROUND_TRIP_MS = 50;
 const IDLE_TURNS_PER_STEP = 20;
 
 export class VirtualPace implements Pace {

@@ -206,11 +206,13 @@ export class Process implements Job {
     const { clock } = this.kernel;
     this.state = "waiting";
     this.wakeIsDue = false;
+    const limit = this.usage.countTurn(this.kernel.activity.published);
+    if (limit) return this.exceed(limit);
     if (until <= clock.now() || this.inputs.some(wakesProcess)) {
       this.idleTurns++;
       this.wakeSoon();
     } else if (until < Infinity) {
-      this.timer = clock.setTimer(until - clock.now(), () => this.wake());
+      this.timer = clock.setTimer(this.usage.endOfSleep(until) - clock.now(), () => this.wake());
     }
   }
 

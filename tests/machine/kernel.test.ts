@@ -50,6 +50,6 @@ test("a process's copy of the files, made at any moment and kept in step, equals
 test("appending keeps every byte, and a full disk changes nothing", () => {
   const files = new FileSystem();
   for (let byte = 0; byte < 100; byte++) files.apply({ op: "append", path: "/log", data: Uint8Array.of(byte) });
-  expect(() => files.apply({ op: "write", path: "/log", data: new Uint8Array(40 * 2 ** 20) })).toThrow(/32 MiB/);
+  expect(() => files.apply({ op: "write", path: "/log", data: new Uint8Array(100 * 2 ** 20) })).toThrow(/96 MiB/);
   expect([...files.read("/log")!]).toEqual(Array.from({ length: 100 }, (_, byte) => byte));
 });

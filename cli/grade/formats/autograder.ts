@@ -7,7 +7,7 @@ import type { Assignment } from "../assignment";
 import { SANDBOX_ASSETS } from "../state";
 
 /** The lessons travel compiled, so the compiler's libraries stay behind. */
-const LIBRARIES = ["commander", "fflate", "papaparse", "playwright-core", "sirv", "yauzl", "zod"] as const;
+const LIBRARIES = ["commander", "fflate", "papaparse", "pidusage", "playwright-core", "sirv", "yauzl", "zod"] as const;
 const PACKAGE_PARTS = ["bin", "dist/cli", ...SANDBOX_ASSETS.map((name) => `dist/assets/${name}`)];
 const UNIX_EXECUTABLE = { os: 3, attrs: 0o100_755 << 16 };
 

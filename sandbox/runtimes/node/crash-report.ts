@@ -35,7 +35,7 @@ function placesOf(error: object): Frame[] {
 function quoteLine(frame: Frame | undefined, readSource: (path: string) => string | undefined): string {
   const line = frame && readSource(frame.path)?.split(/\r\n?|\n/)[frame.line - 1];
   if (!frame || line === undefined || line.length > LONGEST_QUOTED_LINE) return "";
-  // A trace points at `new Error`, and Node's caret at the `throw` before it.
-  const before = line.slice(0, Math.max(0, frame.column - 1)).replace(/throw\s+$/, "");
+  // A trace points at `new Error`, and Node's caret at the `throw` before it. WebKit's points past the name.
+  const before = line.slice(0, Math.max(0, frame.column - 1)).replace(/throw\s+(new\s+[\w$.]+)?$/, "");
   return `${frame.path}:${frame.line}\n${line}\n${before.replace(/[^\t]/g, " ")}^\n\n`;
 }

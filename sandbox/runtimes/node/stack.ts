@@ -1,5 +1,6 @@
 import type { SourceLocation } from "../../events/values";
 import { PROJECT_DIR } from "../../kernel/protocol";
+import { evaluateAsScript, interceptErrors, IS_WEBKIT, SCRIPT_PREFIX } from "./webkit-stack";
 
 export const PACKAGES_DIR = `${PROJECT_DIR}/node_modules`;
 
@@ -14,19 +15,34 @@ export interface Frame {
   column: number;
 }
 
-/** By `sourceURL`. `prefixLength` is what our wrapper adds to the first line. */
-const scripts = new Map<string, { prefixLength: number; lines: number; learnerFile: string | undefined }>();
+interface Script {
+  name: string;
+  /** What our wrapper adds to the first line. */
+  prefixLength: number;
+  lines: number;
+  learnerFile: string | undefined;
+}
+
+/** By the address that the engine shows. */
+const scripts = new Map<string, Script>();
 
 /** Evaluates `prefix + source + suffix` so that stack traces show `name`, and the source's own lines and columns. */
 export function evaluateAs(name: string, prefix: string, source: string, suffix: string): unknown {
   const url = encodeURI(name).replaceAll("'", "%27");
-  scripts.set(url, {
+  const script: Script = {
+    name,
     prefixLength: prefix.length,
     lines: source.split(/\r\n?|[\n\u2028\u2029]/).length,
     learnerFile: learnerFileAt(name.replace("file://", "")),
-  });
+  };
+  scripts.set(url, script);
+  const code = `${prefix}${source}\n${suffix}`;
   // oxlint-disable-next-line no-eval -- Running the learner's code is this worker's job.
-  return (0, eval)(`${prefix}${source}\n${suffix}\n//# sourceURL=${url}`);
+  const value: unknown = (0, eval)(`${code}\n//# sourceURL=${url}`);
+  if (!IS_WEBKIT || !prefix) return value;
+  // Wrapped code is a function that has not run yet, so it can be made again. Only `eval` words a syntax error.
+  const prefixLength = SCRIPT_PREFIX.length + prefix.length;
+  return evaluateAsScript(code, (address) => scripts.set(address, { ...script, prefixLength }));
 }
 
 /** Makes `error.stack` read as in Node, without the frames of the runtime itself. */
@@ -35,21 +51,31 @@ export function installStackFormat(): void {
   Error.prepareStackTrace = (error, sites) =>
     error instanceof LineProbe ? learnerSourceAmong(sites) : formatStack(error, sites.map(String));
 
-  // Firefox has no `prepareStackTrace`, but a getter. Its frames read `name@place`.
+  if (IS_WEBKIT) interceptErrors(mendStack);
+
+  // Firefox has no `prepareStackTrace`, but a getter.
   const firefox = Object.getOwnPropertyDescriptor(Error.prototype, "stack");
   if (!firefox) return;
   Object.defineProperty(Error.prototype, "stack", {
     ...firefox,
     get(this: Error) {
-      const frames = String(firefox.get?.call(this)).split("\n");
-      return formatStack(
-        this,
-        frames.map((frame) =>
-          frame.replace(/^(?:async\*)?([\w$.]*).*?@(.*)$/, (_, name, at) => `${name || "eval"} (${at})`),
-        ),
-      );
+      return formatStack(this, readFrames(String(firefox.get?.call(this))));
     },
   });
+}
+
+/** Firefox and WebKit write a frame as `name@place`. */
+function readFrames(stack: string): string[] {
+  return stack
+    .split("\n")
+    .map((frame) => frame.replace(/^(?:async[* ])?([\w$.]*).*?@(.*)$/, (_, name, at) => `${name || "eval"} (${at})`));
+}
+
+/** Rewrites a stack that is still as WebKit made it. */
+function mendStack(error: object): void {
+  const { stack } = error as Partial<Error>;
+  if (typeof stack !== "string" || stack.includes("\n    at ") || !/^[^\n:]*@(blob:|\[native|$)/m.test(stack)) return;
+  Reflect.set(error, "stack", formatStack(error as Error, readFrames(stack)));
 }
 
 function formatStack(error: Error, frames: string[]): string {
@@ -59,7 +85,7 @@ function formatStack(error: Error, frames: string[]): string {
     const script = scripts.get(url);
     // Past the last line is our wrapper.
     if (!script || Number(line) > script.lines) return [];
-    const place = `${decodeURI(url)}:${line}:${Number(column) - (line === "1" ? script.prefixLength : 0)}`;
+    const place = `${script.name}:${line}:${Number(column) - (line === "1" ? script.prefixLength : 0)}`;
     const label = !name || name === "eval" ? place : `${tidyName(name)} (${place})`;
     return `\n    at ${isAsync}${label}`;
   });
@@ -74,6 +100,7 @@ function tidyName(name: string): string {
 
 /** Innermost first. */
 export function framesOf(error: unknown): Frame[] {
+  if (IS_WEBKIT && error instanceof Error) mendStack(error);
   const stack = (error as Partial<Error> | undefined)?.stack;
   if (typeof stack !== "string") return [];
   return [...stack.matchAll(FRAME)].map(([, path, line, column]) => ({

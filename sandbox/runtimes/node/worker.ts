@@ -1,9 +1,11 @@
 // The worker that runs a learner's JavaScript, one program after another.
 
+import type { FromWorker } from "../../kernel/protocol";
 import { ProcessLink, servePrograms } from "../process-link";
 import { rehearsalLaunch } from "../rehearsal-launch";
 import type { BootMessage } from "../runtime";
 import { Baseline } from "./baseline";
+import { countBuffers } from "./buffer-count";
 import { BUILTINS, resetBuiltins } from "./builtins";
 import { Process } from "./builtins/process";
 import { installGlobals } from "./globals";
@@ -28,6 +30,10 @@ async function boot({ port }: BootMessage<null>): Promise<void> {
   });
   installGlobals();
   installStackFormat();
+  countBuffers((reason) => {
+    running().link.flush();
+    port.postMessage({ type: "spent", reason } satisfies FromWorker);
+  });
   const baseline = new Baseline([globalThis, BUILTINS, Process]);
 
   async function runProgram(link: ProcessLink): Promise<boolean> {

@@ -1,6 +1,7 @@
 // The `buffer` package, with what Node has gained since, Node's error messages, and faster allocation and UTF-8.
 
 import { Buffer, kMaxLength } from "buffer/";
+import { counted } from "../buffer-count";
 import { invalidArgument, outOfRange } from "../errors";
 
 const INSPECT_MAX_BYTES = 50;
@@ -87,10 +88,12 @@ function isBufferSource(value: unknown): boolean {
 Object.assign(Buffer, {
   allocUnsafe,
   alloc: (size: number, fill?: unknown, encoding?: unknown) =>
-    fill === undefined && Number.isInteger(size) ? new FastBuffer(size) : original.alloc(size, fill, encoding),
+    fill === undefined && Number.isInteger(size) ? counted(new FastBuffer(size)) : original.alloc(size, fill, encoding),
   from(value: unknown, encoding?: unknown, length?: unknown): unknown {
     if (typeof value === "string" && isUtf8(encoding)) {
-      return value.length <= NATIVE_TEXT_LENGTH && isAscii(value) ? fromAscii(value) : asBuffer(encoder.encode(value));
+      return value.length <= NATIVE_TEXT_LENGTH && isAscii(value)
+        ? fromAscii(value)
+        : asBuffer(counted(encoder.encode(value)));
     }
     if (isBufferSource(value)) return original.from(value, encoding === "base64url" ? "base64" : encoding, length);
     const expected = "of type string or an instance of Buffer, ArrayBuffer, or Array or an Array-like Object";
