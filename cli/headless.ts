@@ -8,6 +8,7 @@ import type { RunReport, RunRequest, Sandbox } from "../sandbox/host/api";
 import type {} from "../sandbox/host/headless-page";
 import { browserLaunchOptions, whyNotStarted } from "./find-browser";
 import { MemoryWatch, OUT_OF_MEMORY } from "./memory-watch";
+import { serveBundle } from "./packages/serve-bundles";
 import { ASSETS_DIR } from "./paths";
 import { UserError } from "./user-error";
 
@@ -101,7 +102,7 @@ export class HeadlessBrowser {
     const assets = sirv(ASSETS_DIR, { dev: true });
     const server = createServer((request, response) => {
       if (request.url === "/") response.setHeader("Content-Type", "text/html").end(BLANK_PAGE);
-      else assets(request, response);
+      else if (!serveBundle(request, response)) assets(request, response);
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
     const session = await browser.newBrowserCDPSession();

@@ -34,12 +34,18 @@ const CACHE = CACHE_PREFIX + MANIFEST.version;
 const urlOf = (path: string): string => scope + path.slice(1).split("/").map(encodeURIComponent).join("/");
 const keyOf = (path: string): string => `${urlOf(path)}?${encodeURIComponent(MANIFEST.files[path]!)}`;
 const PATHS = new Map(Object.keys(MANIFEST.files).map((path) => [urlOf(path), path]));
+const ON_FIRST_USE = new Set(MANIFEST.onFirstUse);
 
 /** Rejects if the host has another version's file. */
 async function download(path: string, cache: RequestCache): Promise<Response> {
   // Some hosts rewrite pages, so a page is known by the version that it names.
   const isPage = path.endsWith(".html") && !path.startsWith("/course/");
-  const response = await fetch(urlOf(path), { cache, integrity: isPage ? "" : `sha256-${MANIFEST.files[path]}` });
+  const integrity = isPage ? "" : `sha256-${MANIFEST.files[path]}`;
+  const response = await fetch(urlOf(path), {
+    cache,
+    integrity,
+    mode: cache === "only-if-cached" ? "same-origin" : "cors",
+  });
   if (!response.ok || (isPage && !(await response.clone().text()).includes(MANIFEST.version))) {
     throw new Error(`${path} is not that of version ${MANIFEST.version}.`);
   }
@@ -51,11 +57,19 @@ async function obtain(path: string): Promise<Response> {
   return (await caches.match(keyOf(path))) ?? download(path, "default").catch(() => download(path, "reload"));
 }
 
+/** One that a program used under an earlier version, or before this worker was there. */
+async function alreadyUsed(path: string): Promise<Response | undefined> {
+  return (await caches.match(keyOf(path))) ?? download(path, "only-if-cached").catch(() => undefined);
+}
+
 async function install(): Promise<void> {
   const cache = await caches.open(CACHE);
   const remaining = PATHS.values();
   const drain = async (): Promise<void> => {
-    for (const path of remaining) await cache.put(keyOf(path), await obtain(path));
+    for (const path of remaining) {
+      const response = await (ON_FIRST_USE.has(path) ? alreadyUsed(path) : obtain(path));
+      if (response) await cache.put(keyOf(path), response);
+    }
   };
   await Promise.all(Array.from({ length: DOWNLOADS_AT_ONCE }, drain));
 }
@@ -66,9 +80,16 @@ async function activate(): Promise<void> {
   await self.clients.claim();
 }
 
+async function storeIfNew(path: string, response: Response): Promise<void> {
+  const cache = await caches.open(CACHE);
+  // With the disk full, the program still gets its package.
+  if (!(await cache.match(keyOf(path)))) await cache.put(keyOf(path), response.clone()).catch(() => {});
+}
+
 /** A static host sends no isolation headers, so they are added here. */
 async function answer(path: string): Promise<Response> {
   const stored = await obtain(path);
+  if (ON_FIRST_USE.has(path)) await storeIfNew(path, stored);
   const headers = new Headers(stored.headers);
   const isolated = MANIFEST.isolated.includes(path.replace(/index\.html$/, ""));
   if (isolated) headers.set(...OPENER_POLICY);

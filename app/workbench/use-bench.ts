@@ -53,7 +53,7 @@ function outlineOf(project: Project): string {
   return JSON.stringify([kinds, project.outdated, project.oversized]);
 }
 
-export function useBench({ slug, language, starter, programs, broker, runtime }: BenchOptions): Bench {
+export function useBench({ slug, language, starter, programs, broker, runtime, packages }: BenchOptions): Bench {
   const work = useWork();
   const showView = use(ShowView);
   const [project] = useState(() => new Project(work, slug, language, starter));
@@ -64,7 +64,7 @@ export function useBench({ slug, language, starter, programs, broker, runtime }:
 
   const [generation, setGeneration] = useState(0);
   const [leftContainer, setLeftContainer] = useState(false);
-  const machine = useMachine(project, { broker, runtime: leftContainer ? "built-in" : runtime }, generation);
+  const machine = useMachine(project, { broker, packages, runtime: leftContainer ? "built-in" : runtime }, generation);
 
   const openSetting = `open/${slug}/${language}`;
   const [chosen, setChosen] = useState<OpenFile>(() => ({ path: work.storage.get(openSetting) }));

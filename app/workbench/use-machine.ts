@@ -2,13 +2,14 @@ import { useEffect, useState } from "react";
 import type { LiveMachine } from "../../sandbox/host/api";
 import type { PublicLesson } from "../../sandbox/lesson/compiled";
 import { languageOfFile } from "../../sandbox/languages/languages";
+import { usePackages } from "../course/use-packages";
 import { sitePath } from "../ui/base-path";
 import type { Project } from "../work/project";
 import { pageSandbox } from "./sandbox";
 import { SPLIT_SETTING } from "./terminal/terminal-pane";
 import { Terminals } from "./terminal/terminals";
 
-export type MachineOptions = Pick<PublicLesson, "broker" | "runtime">;
+export type MachineOptions = Pick<PublicLesson, "broker" | "runtime" | "packages">;
 
 export interface MachineState {
   /** Absent until it has started. */
@@ -28,12 +29,14 @@ function shareFiles(project: Project, machine: LiveMachine): () => void {
 }
 
 /** A machine for the project. A new `generation` replaces it with a fresh one. */
-export function useMachine(project: Project, { broker, runtime }: MachineOptions, generation: number): MachineState {
+export function useMachine(project: Project, options: MachineOptions, generation: number): MachineState {
+  const { broker, runtime } = options;
+  const packages = usePackages(options.packages);
   const [state, setState] = useState<MachineState>({});
 
   useEffect(() => {
     const cleanUp = new DisposalList();
-    const builtIn = pageSandbox().startMachine({ files: project.files, broker });
+    const builtIn = pageSandbox().startMachine({ files: project.files, broker, packages });
     cleanUp.add(() => builtIn.dispose());
 
     function connect(machine: LiveMachine): void {
@@ -61,7 +64,7 @@ export function useMachine(project: Project, { broker, runtime }: MachineOptions
       cleanUp.run();
       setState({});
     };
-  }, [project, broker, runtime, generation]);
+  }, [project, broker, runtime, packages, generation]);
 
   return state;
 }

@@ -3,6 +3,7 @@ import { styleText } from "node:util";
 import type { RunReport } from "../../sandbox/host/api";
 import { HeadlessBrowser } from "../headless";
 import { parseSeed } from "../options";
+import { projectPackages } from "../packages/project-packages";
 import { readFolder } from "../read-folder";
 
 interface RunOptions {
@@ -39,10 +40,11 @@ function describe({ terminals, queues, notes }: RunReport): string {
 
 async function run(commands: string[], { dir, until, seed, json }: RunOptions): Promise<void> {
   const files = readFolder(dir);
+  const packages = await projectPackages(dir, files, commands);
   const browser = await HeadlessBrowser.launch();
   try {
     const sandbox = await browser.openSandbox();
-    const report = await sandbox.run({ files, commands, untilSeconds: until, seed });
+    const report = await sandbox.run({ files, packages, commands, untilSeconds: until, seed });
     console.log(json ? JSON.stringify(report, null, 2) : describe(report));
     if (!json) process.exitCode = report.terminals.find(({ exitCode }) => exitCode)?.exitCode ?? 0;
   } finally {
@@ -55,7 +57,7 @@ export function register(program: Command): void {
     .command("run")
     .description("run programs in the sandbox, on a virtual clock and without a window")
     .argument("<command...>", "shell lines; each has its own terminal, and starts once those before it wait or end")
-    .option("--dir <dir>", "the folder to copy into the machine", ".")
+    .option("--dir <dir>", "the folder to copy into the machine, with the packages that its files name", ".")
     .option("--until <seconds>", "stop after this many virtual seconds", parseSeconds, 120)
     .option("--seed <n>", "the seed of all chance in the run", parseSeed, 1)
     .option("--json", "print terminals, queues and notes as JSON, and exit 0")

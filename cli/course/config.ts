@@ -14,6 +14,8 @@ export const LESSON_FILE = "lesson.mdx";
 export interface Course {
   dir: string;
   config: CourseConfig;
+  /** Of a key or an item of `config`. */
+  lineOf: (path: PropertyKey[]) => number;
   /** In reading order. */
   slugs: string[];
   /** By slug: the lesson's folder, and the line of `course.yaml` that lists it. */
@@ -73,7 +75,7 @@ export function openCourse(folder: string): Course {
       entries.set(slug, { dir: path.join(typeof entry === "string" ? dir : BUNDLED_COURSE_DIR, slug), line });
     }
   }
-  return { dir, config, slugs: [...entries.keys()], entries, glossary: glossaryOf(dir, config) };
+  return { dir, config, lineOf, slugs: [...entries.keys()], entries, glossary: glossaryOf(dir, config) };
 }
 
 export function isBundledLesson(slug: string): boolean {

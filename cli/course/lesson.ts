@@ -1,6 +1,8 @@
 import path from "node:path";
 import { withExamples } from "../../sandbox/grader/load-checks";
 import type { FullLesson, PublicLesson } from "../../sandbox/lesson/compiled";
+import type { Package } from "../../sandbox/packages/package";
+import { lessonPackages } from "../packages/course-packages";
 import { compileHiddenChecks, compilePublicChecks } from "./checks";
 import { readCode } from "./code";
 import type { Course } from "./config";
@@ -13,6 +15,8 @@ import { verifyChecks } from "./verify-checks";
 export interface CompiledLesson {
   lesson: FullLesson;
   text: LessonText;
+  /** Those of its packages that the lesson itself names, with what they need. */
+  namedPackages: Package[];
 }
 
 export async function compileLesson(course: Course, slug: string): Promise<CompiledLesson> {
@@ -21,9 +25,10 @@ export async function compileLesson(course: Course, slug: string): Promise<Compi
   const wording = [...frontMatter.value.programs.map(({ args }) => args), source.body].join("\n");
   const addExamples = (module?: string): string | undefined => module && withExamples(module, wording);
   // The checks come first because esbuild works on them in a process of its own meanwhile.
-  const [checks, hiddenChecks, { code, mistakes, text }] = await gather([
+  const [checks, hiddenChecks, packages, { code, mistakes, text }] = await gather([
     () => compilePublicChecks(course, dir).then(addExamples),
     () => compileHiddenChecks(dir, HIDDEN_CHECKS_FILE).then(addExamples),
+    () => lessonPackages(course, source),
     () => {
       const files = readCode(course, source);
       return { ...files, text: compileText(course, source, files.code) };
@@ -38,15 +43,24 @@ export async function compileLesson(course: Course, slug: string): Promise<Compi
       `the lesson has programs, but ${path.join(slug, "checks.ts")} is missing`,
     );
   }
-  const lesson = { slug, ...frontMatter.value, code, checks, hiddenChecks, mistakes, questions };
+  const lesson = {
+    slug,
+    ...frontMatter.value,
+    packages: packages.all,
+    code,
+    checks,
+    hiddenChecks,
+    mistakes,
+    questions,
+  };
   verifyChecks(dir, lesson);
-  return { lesson, text };
+  return { lesson, text, namedPackages: packages.named };
 }
 
 /** Names each field that may be published, so that a new field is secret until it is named here. */
 export function publicPartOf(lesson: FullLesson, publishSolutions: boolean): PublicLesson {
-  const { slug, title, summary, minutes, programs, broker, runtime, checks, questions } = lesson;
+  const { slug, title, summary, minutes, programs, broker, runtime, packages, checks, questions } = lesson;
   const starters = Object.entries(lesson.code).map(([language, { starter }]) => [language, { starter }] as const);
   const code = publishSolutions ? lesson.code : Object.fromEntries(starters);
-  return { slug, title, summary, minutes, programs, broker, runtime, checks, questions, code };
+  return { slug, title, summary, minutes, programs, broker, runtime, packages, checks, questions, code };
 }

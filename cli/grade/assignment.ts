@@ -7,7 +7,10 @@ import { LANGUAGES } from "../../sandbox/languages/languages";
 import { UserError } from "../user-error";
 import type { LessonOutline } from "./results";
 
-export interface GradedLesson extends Pick<PublicLesson, "programs" | "broker" | "checks" | "questions" | "code"> {
+export interface GradedLesson extends Pick<
+  PublicLesson,
+  "programs" | "broker" | "packages" | "checks" | "questions" | "code"
+> {
   hiddenChecks?: string;
   outline: LessonOutline;
 }
@@ -50,12 +53,12 @@ function outlineOf(lesson: FullLesson, wholeCourse: boolean): LessonOutline {
 }
 
 function gradedLesson(lesson: FullLesson, wholeCourse: boolean): GradedLesson {
-  const { programs, broker, checks, hiddenChecks, questions } = lesson;
+  const { programs, broker, packages, checks, hiddenChecks, questions } = lesson;
   const code: GradedLesson["code"] = {};
   for (const language of LANGUAGES) {
     if (lesson.code[language]) code[language] = { starter: lesson.code[language].starter };
   }
-  return { programs, broker, checks, hiddenChecks, questions, code, outline: outlineOf(lesson, wholeCourse) };
+  return { programs, broker, packages, checks, hiddenChecks, questions, code, outline: outlineOf(lesson, wholeCourse) };
 }
 
 export interface LoadedAssignment {

@@ -8,11 +8,11 @@ const PATIENCE_MINUTES = 15;
 
 /** Holds only what decides the verdict, since a kept verdict is found by its request. */
 export function requestFor(
-  { programs, broker, checks, hiddenChecks, questions }: CheckRequest["lesson"],
+  { programs, broker, packages, checks, hiddenChecks, questions }: CheckRequest["lesson"],
   { language, files, answers }: Pick<CheckRequest, "language" | "files" | "answers">,
   seed: number,
 ): CheckRequest {
-  return { lesson: { programs, broker, checks, hiddenChecks, questions }, language, files, answers, seed };
+  return { lesson: { programs, broker, packages, checks, hiddenChecks, questions }, language, files, answers, seed };
 }
 
 /** Whether it gave a score that another try would give too. */

@@ -1,11 +1,13 @@
 // The JSON that a site holds. `warren serve` and `warren build` publish a course only through these functions.
 
 import type { RootContent } from "mdast";
+import { isDeepStrictEqual } from "node:util";
 import type { LessonOutline, PublicLesson } from "../../sandbox/lesson/compiled";
 import type { LessonPage, SearchSection, SiteCourse } from "../../sandbox/lesson/site";
 import { outlineOf, type Course } from "../course/course";
 import { publicPartOf, type CompiledLesson } from "../course/lesson";
 import { isTag, plainText } from "../course/text/tree";
+import { coursePackages } from "../packages/course-packages";
 import { renderText } from "./render-text";
 
 export type LessonHead = LessonOutline & Partial<Pick<PublicLesson, "runtime">>;
@@ -16,7 +18,9 @@ export function siteCourseOf(course: Course, lessons: LessonHead[]): SiteCourse 
 }
 
 export async function lessonPageOf(course: Course, { lesson, text }: CompiledLesson): Promise<LessonPage> {
-  return { lesson: publicPartOf(lesson, course.config.publishSolutions), text: await renderText(text.tree) };
+  const published = publicPartOf(lesson, course.config.publishSolutions);
+  if (isDeepStrictEqual(published.packages, await coursePackages(course))) delete published.packages;
+  return { lesson: published, text: await renderText(text.tree) };
 }
 
 export function searchSectionsOf({ lesson, text }: CompiledLesson): SearchSection[] {

@@ -8,12 +8,14 @@ import { WebSocketServer } from "ws";
 import { EMBEDDER_POLICY, OPENER_POLICY, SITE_PATHS, type Problem } from "../../sandbox/lesson/site";
 import { COURSE_FILE, LESSON_FILE } from "../course/config";
 import { CourseError } from "../course/problem";
+import { coursePackages } from "../packages/course-packages";
 import { lessonPageOf, searchSectionsOf } from "./course-data";
 import { acceptsHost, isLoopback, refusesHost } from "./listen";
 import type { LiveCourse } from "./live-course";
 import { NOT_FOUND_PATH, pagesOf, type SitePage } from "./pages";
 import { pathOf, send, staticHandler } from "./shell-handler";
-import { pageHtml } from "./shell";
+import { pageHtml, SHELL_STATIC_DIR } from "./shell";
+import { withPackageNotices } from "./site-packages";
 
 /** Retires the worker of a built site that was once served at this address, which would hide this server for good. */
 const RETIRING_WORKER = `skipWaiting();
@@ -35,7 +37,7 @@ function sendPage(response: ServerResponse, status: number, page: SitePage): voi
 }
 
 async function dataAt(live: LiveCourse, address: string): Promise<unknown> {
-  if (address === SITE_PATHS.course) return live.outline();
+  if (address === SITE_PATHS.course) return { ...live.outline(), packages: await coursePackages(live.course()) };
   const { slugs } = live.course();
   if (address === SITE_PATHS.search) {
     const lessons = await Promise.allSettled(slugs.map((slug) => live.lesson(slug)));
@@ -50,12 +52,20 @@ async function linkedFileAt(live: LiveCourse, address: string): Promise<string |
   return slug && (await live.lesson(slug)).text.linkedFiles.get(unescape(address));
 }
 
+async function noticesOf(live: LiveCourse): Promise<Buffer> {
+  const lessons = await Promise.allSettled(live.course().slugs.map((slug) => live.lesson(slug)));
+  const packages = lessons.flatMap((each) => (each.status === "fulfilled" && each.value.lesson.packages) || []);
+  const own = await readFile(path.join(SHELL_STATIC_DIR, SITE_PATHS.notices));
+  return withPackageNotices(own, [...(await coursePackages(live.course())), ...packages]);
+}
+
 export function liveServer(live: LiveCourse, host: string): Server {
   const serveStatic = staticHandler();
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const address = pathOf(request).replace(/\/index\.html$/, "/");
     if (address === SITE_PATHS.serviceWorker) return send(response, 200, address, RETIRING_WORKER);
+    if (address === SITE_PATHS.notices) return send(response, 200, address, await noticesOf(live));
     if (address.startsWith(SITE_PATHS.linkedFiles)) {
       const file = await linkedFileAt(live, address);
       if (file) return send(response, 200, file, await readFile(file));
@@ -92,10 +102,12 @@ export function liveServer(live: LiveCourse, host: string): Server {
   const server = createServer((request, response) => {
     if (refusesHost(request, response, host)) return;
     const { url } = request;
-    serveStatic(request, response, () => {
+    const serveCourse = (): void => {
       request.url = url;
       answer(request, response).catch((error: unknown) => answerFailure(request, response, error));
-    });
+    };
+    if (pathOf(request) === SITE_PATHS.notices) serveCourse();
+    else serveStatic(request, response, serveCourse);
   });
 
   const pages = new WebSocketServer({ noServer: true, path: SITE_PATHS.liveUpdates, maxPayload: 1 });

@@ -4,6 +4,7 @@ import type { IncomingMessage, RequestListener, ServerResponse } from "node:http
 import path from "node:path";
 import sirv from "sirv";
 import { EMBEDDER_POLICY } from "../../sandbox/lesson/site";
+import { serveBundle } from "../packages/serve-bundles";
 import { ASSETS_DIR } from "../paths";
 import { pageHtml, requireShell, SHELL_STATIC_DIR, withBasePath } from "./shell";
 
@@ -49,7 +50,7 @@ export function staticHandler(): (request: IncomingMessage, response: ServerResp
     if (!address.startsWith(`${ASSETS_PATH}/`)) return shell(request, response, notFound);
     request.url = address.slice(ASSETS_PATH.length);
     response.setHeader(...EMBEDDER_POLICY);
-    assets(request, response, notFound);
+    if (!serveBundle(request, response)) assets(request, response, notFound);
   };
 }
 

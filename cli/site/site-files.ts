@@ -5,10 +5,12 @@ import { SITE_PATHS, type OfflineManifest, type SiteCourse, type SiteInfo } from
 import type { Course } from "../course/course";
 import { compileLesson } from "../course/lesson";
 import { gather } from "../course/problem";
+import { coursePackages } from "../packages/course-packages";
 import { ASSETS_DIR } from "../paths";
 import { lessonPageOf, searchSectionsOf, siteCourseOf } from "./course-data";
 import { pagesOf } from "./pages";
 import { pageHtml, readTemplate, SHELL_STATIC_DIR, withBasePath } from "./shell";
+import { addPackages, storedOnFirstUse } from "./site-packages";
 
 /** By path within the site, starting with `/`. */
 export type SiteFiles = Map<string, Buffer>;
@@ -27,7 +29,7 @@ function addFolder(files: SiteFiles, dir: string, address: string): void {
   }
 }
 
-async function addCourse(files: SiteFiles, course: Course): Promise<SiteCourse> {
+async function addCourse(files: SiteFiles, course: Course): Promise<{ siteCourse: SiteCourse; onFirstUse: string[] }> {
   const addJson = (address: string, data: unknown): void => void files.set(address, Buffer.from(JSON.stringify(data)));
   const lessons = await gather(course.slugs.map((slug) => () => compileLesson(course, slug)));
   for (const compiled of lessons) {
@@ -38,18 +40,24 @@ async function addCourse(files: SiteFiles, course: Course): Promise<SiteCourse> 
     course,
     lessons.map(({ lesson }) => lesson),
   );
-  addJson(SITE_PATHS.course, siteCourse);
+  const packages = await coursePackages(course);
+  addJson(SITE_PATHS.course, { ...siteCourse, packages });
   addJson(SITE_PATHS.search, lessons.flatMap(searchSectionsOf));
-  return siteCourse;
+
+  const all = [...packages, ...lessons.flatMap(({ lesson }) => lesson.packages ?? [])];
+  const named = lessons.flatMap(({ namedPackages }) => namedPackages);
+  addPackages(files, all);
+  return { siteCourse, onFirstUse: storedOnFirstUse(files, all, named) };
 }
 
-function serviceWorker(files: SiteFiles, version: string, { isolated }: SiteCourse): Buffer {
+function serviceWorker(files: SiteFiles, version: string, { isolated }: SiteCourse, onFirstUse: string[]): Buffer {
   const kept = [...files].filter(
     ([address, bytes]) => !address.startsWith(SITE_PATHS.linkedFiles) || bytes.length <= MAX_OFFLINE_LINKED_BYTES,
   );
   const manifest: OfflineManifest = {
     version,
     files: Object.fromEntries(kept.map(([address, bytes]) => [address, sha256(bytes)])),
+    onFirstUse,
     isolated: isolated.map(SITE_PATHS.lessonPage),
   };
   return Buffer.from(`const MANIFEST = ${JSON.stringify(manifest)};\n${readTemplate("service-worker.js")}`);
@@ -63,7 +71,7 @@ export async function siteFiles(course: Course, basePath: string, mode: SiteInfo
     if (/\.(js|css)$/.test(address)) files.set(address, Buffer.from(withBasePath(bytes.toString(), basePath)));
   }
   addFolder(files, ASSETS_DIR, "/assets");
-  const siteCourse = await addCourse(files, course);
+  const { siteCourse, onFirstUse } = await addCourse(files, course);
 
   const hash = createHash("sha256");
   for (const [address, bytes] of files) hash.update(address).update(bytes);
@@ -74,7 +82,7 @@ export async function siteFiles(course: Course, basePath: string, mode: SiteInfo
     files.set(address.replace(/\/$/, "/index.html"), Buffer.from(html));
   }
   if (mode === "static") {
-    files.set(SITE_PATHS.serviceWorker, serviceWorker(files, version, siteCourse));
+    files.set(SITE_PATHS.serviceWorker, serviceWorker(files, version, siteCourse, onFirstUse));
     // Without this, GitHub Pages leaves out folders that start with an underscore.
     files.set("/.nojekyll", Buffer.alloc(0));
   }

@@ -22,6 +22,19 @@ const lessonEntry = z.union(
   { error: "give the name of a lesson's folder, or `bundled: <name>`" },
 );
 
+const requirements = z
+  .array(z.string("give a package's name, in quotes if it starts with @").trim())
+  .max(200)
+  .default([]);
+
+const packages = z
+  .strictObject({
+    pypi: requirements.describe("As in requirements.txt, such as flask or pika==1.5.2, or the path of a wheel."),
+    npm: requirements.describe("As after npm install, such as express or amqplib@0.10."),
+  })
+  .prefault({})
+  .describe("Packages that programs may import. Warren pins their versions in packages.lock.");
+
 export const courseSchema = z.strictObject({
   format: z.literal(1, "this Warren reads format 1").describe("The version of the course format."),
   id: slugSchema.describe("Names the students' saved work and hand-in files. Never change it once a class has begun."),
@@ -33,6 +46,7 @@ export const courseSchema = z.strictObject({
     .default([...LANGUAGES])
     .describe("The languages on offer. A new student starts in the first."),
   publishSolutions: z.boolean().default(false).describe("Whether students may see solutions."),
+  packages,
   chapters: z
     .array(z.strictObject({ title: text, description: text.optional(), lessons: z.array(lessonEntry) }))
     .min(1),
@@ -61,6 +75,7 @@ export const frontMatterSchema = z.strictObject({
   programs: z.array(program).default([]).describe("What the student hands in, and what Run offers."),
   broker: z.enum(["running", "stopped"]).default("running").describe("Whether RabbitMQ is up at the start."),
   runtime: z.enum(["built-in", "webcontainer"]).default("built-in").describe("What runs JavaScript in terminals."),
+  packages,
 });
 
 export const mistakeSchema = z.strictObject({
@@ -68,5 +83,6 @@ export const mistakeSchema = z.strictObject({
   description: text.optional().describe("What is wrong, for other authors."),
 });
 
+export type PackageLists = z.infer<typeof packages>;
 export type CourseConfig = z.infer<typeof courseSchema>;
 export type FrontMatter = z.infer<typeof frontMatterSchema>;

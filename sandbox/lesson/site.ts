@@ -1,5 +1,6 @@
 // What the CLI writes into a site, and the page reads.
 
+import type { Package } from "../packages/package";
 import type { CourseOutline, PublicLesson } from "./compiled";
 
 /** The shell is built under this base path, and the CLI replaces it with the real one. */
@@ -46,6 +47,8 @@ export interface GlossaryEntry {
 
 export interface SiteCourse extends CourseOutline {
   glossary: GlossaryEntry[];
+  /** Those of the playground, and of each lesson that lists none. */
+  packages?: Package[];
   /** Slugs of the lessons whose page must be cross-origin isolated. */
   isolated: string[];
 }
@@ -75,6 +78,8 @@ export interface OfflineManifest {
   version: string;
   /** By path within the site: the file's SHA-256, in base 64. */
   files: Record<string, string>;
+  /** Paths of the files that are stored only once they have been used. */
+  onFirstUse: string[];
   /** Paths of the pages that must be cross-origin isolated. */
   isolated: string[];
 }

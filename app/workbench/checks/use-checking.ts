@@ -4,6 +4,7 @@ import { PAGE_SEED } from "../../../sandbox/host/client";
 import type { PublicLesson } from "../../../sandbox/lesson/compiled";
 import type { Files } from "../../../sandbox/lesson/files";
 import type { Language } from "../../../sandbox/languages/languages";
+import { usePackages } from "../../course/use-packages";
 import { useWork } from "../../work/hooks";
 import { pageSandbox } from "../sandbox";
 
@@ -23,6 +24,7 @@ export function isUnderWay(checking: Checking | undefined): boolean {
 
 export function useChecking(lesson: PublicLesson, language: Language): [Checking | undefined, (files: Files) => void] {
   const work = useWork();
+  const packages = usePackages(lesson.packages);
   const [checking, setChecking] = useState<Checking>();
   const busy = useRef(false);
 
@@ -30,7 +32,12 @@ export function useChecking(lesson: PublicLesson, language: Language): [Checking
     if (busy.current) return;
     busy.current = true;
     const { slug, programs, broker, checks, questions } = lesson;
-    const request = { lesson: { programs, broker, checks, questions }, language, files, answers: work.answers(slug) };
+    const request = {
+      lesson: { programs, broker, packages, checks, questions },
+      language,
+      files,
+      answers: work.answers(slug),
+    };
     const print = work.printOfWork(slug, language);
     let results: CheckResult[] = [];
     setChecking({ files, results });

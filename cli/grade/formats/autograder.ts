@@ -2,6 +2,7 @@ import { zipSync, type Zippable } from "fflate";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import manifest from "../../../package.json";
+import { bundlesOf, readCached } from "../../packages/bundles";
 import { PACKAGE_DIR } from "../../paths";
 import type { Assignment } from "../assignment";
 import { SANDBOX_ASSETS } from "../state";
@@ -33,5 +34,8 @@ export function autograderZip(assignment: Assignment, seed: number): Uint8Array 
     files[script] = [Buffer.from(text.replaceAll("\r\n", "\n")), UNIX_EXECUTABLE];
   }
   for (const [name, bytes] of packageFiles()) files[`warren/${name}`] = bytes;
+  for (const bundle of bundlesOf(assignment.lessons.flatMap(({ packages }) => packages ?? []))) {
+    files[`warren/dist/${bundle}`] = [readCached(bundle), { level: 0 }];
+  }
   return zipSync(files, { level: 3 });
 }
