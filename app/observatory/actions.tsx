@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Button } from "../ui/button";
 import { useScope, type FormRequest } from "./context";
 import { apiPath, ask } from "./management";
-import { isBuiltIn, type Connection } from "./model/world";
+import { isBuiltIn, type Connection } from "../../sandbox/world/world";
 
 function FormButton({ form, icon, children }: { form: FormRequest; icon: typeof Send; children: string }): ReactNode {
   const { controls } = useScope();

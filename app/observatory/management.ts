@@ -1,7 +1,7 @@
 import type { Json } from "../../sandbox/events/values";
 import type { BrokerFeed } from "../../sandbox/host/api";
 import { formatJson } from "./format";
-import type { Binding } from "./model/world";
+import type { Binding } from "../../sandbox/world/world";
 
 /** A path of the management API from its parts, each of which may hold any character. */
 export const apiPath = (...parts: string[]): string => `/api/${parts.map(encodeURIComponent).join("/")}`;

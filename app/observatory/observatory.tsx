@@ -16,7 +16,7 @@ import { EventLog } from "./event-log";
 import { Forms } from "./forms/forms";
 import { Inspector } from "./inspector/inspector";
 import { reasonOf } from "./management";
-import type { Program } from "./model/world";
+import type { Program } from "../../sandbox/world/world";
 import styles from "./observatory.module.css";
 import { Player } from "./player";
 import { isTall } from "./scene/graph";

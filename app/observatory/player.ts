@@ -1,8 +1,8 @@
 import type { LogEvent } from "../../sandbox/events/log-event";
 import { History } from "./model/history";
 import { isBeat } from "./model/narrate";
-import { reduce } from "./model/reduce";
-import type { World } from "./model/world";
+import { reduce } from "../../sandbox/world/reduce";
+import type { World } from "../../sandbox/world/world";
 import { graphOf, type Graph } from "./scene/graph";
 import { movesOf } from "./scene/moves";
 import { Stage, type Flight, type Flow } from "./scene/stage";

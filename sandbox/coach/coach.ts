@@ -1,6 +1,10 @@
 import type { LogEvent } from "../events/log-event";
 import type { SourceLocation } from "../events/values";
 import type { Note } from "../events/note";
+import { type FindMessage } from "../world/copies";
+import { reduce } from "../world/reduce";
+import { emptyWorld, processOf, type Process, type Published } from "../world/world";
+import { Recent } from "./recent";
 import type { Advice, Desk, Handlers, Rule } from "./rule";
 import { acknowledgements } from "./rules/acknowledgements";
 import { brokerErrors } from "./rules/broker-errors";
@@ -14,7 +18,6 @@ import { programErrors } from "./rules/program-errors";
 import { publishing } from "./rules/publishing";
 import { replies } from "./rules/replies";
 import { routing } from "./rules/routing";
-import { World, type Program } from "./world";
 
 const RULES: Rule[] = [
   // First, so that the others know whether a crash has been explained.
@@ -40,7 +43,7 @@ const DECODER = new TextDecoder();
 
 interface Told extends Pick<Advice, "stillHolds"> {
   note: Note;
-  run: Program | undefined;
+  run: Process | undefined;
   /** Its program has been started again since. */
   isSuperseded: boolean;
 }
@@ -60,12 +63,14 @@ function isSameMistake(note: Note, { message, source }: Pick<Note, "message" | "
 export class Coach {
   private readonly told = new Map<string, Told>();
   /** By identity: programs may share a file, but a rule passes on the very object that an event brought. */
-  private readonly runOfSource = new WeakMap<SourceLocation, Program>();
-  private readonly world = new World();
+  private readonly runOfSource = new WeakMap<SourceLocation, Process>();
+  private readonly world = emptyWorld();
   private readonly handlers = new Map<keyof Handlers, ((argument: never) => void)[]>();
+  private readonly published = new Recent<number, Published>();
+  private readonly findMessage: FindMessage = (id) => this.published.get(id);
   private now = 0;
   /** The run whose event is being handled. */
-  private acting: Program | undefined;
+  private acting: Process | undefined;
 
   constructor(
     private readonly onNotes: (notes: Note[]) => void = () => {},
@@ -88,12 +93,13 @@ export class Coach {
 
   observe(event: LogEvent): void {
     this.now = event.at;
-    this.acting = this.world.programOf(event);
+    this.acting = processOf(this.world, event);
     if (this.acting && "source" in event && event.source) this.runOfSource.set(event.source, this.acting);
     for (const handle of this.handlers.get(event.type) ?? []) handle(event as never);
-    this.world.apply(event);
+    if (event.type === "message.published") this.published.set(event.message, event);
+    reduce(this.world, event, this.findMessage);
     // The world learns of a program from its first event, and forgets it with its last.
-    const run = this.acting ?? this.world.programOf(event);
+    const run = this.acting ?? processOf(this.world, event);
     this.acting = undefined;
     if (!run || !this.options.latestRunsOnly) return;
     if (event.type === "process.started" || event.type === "process.ended") this.withdrawOldNotes(run, !run.hasEnded);
@@ -113,7 +119,7 @@ export class Coach {
 
   private tell({ subject = "", severity = "warning", pid, stillHolds, ...advice }: Advice): void {
     const key = `${advice.id} ${subject}`;
-    const run = (advice.source && this.runOfSource.get(advice.source)) ?? this.world.programs.get(pid) ?? this.acting;
+    const run = (advice.source && this.runOfSource.get(advice.source)) ?? this.world.processes.get(pid) ?? this.acting;
     const alike = [...this.told.values()].filter(({ note }) => note.id === advice.id);
     const same = this.told.get(key) ?? alike.find(({ note }) => isSameMistake(note, advice));
     if (same) {
@@ -127,10 +133,10 @@ export class Coach {
   }
 
   /** A note goes once its own run has ended and its program has started again, in either order. */
-  private withdrawOldNotes({ label }: Program, hasStarted: boolean): void {
+  private withdrawOldNotes({ started }: Process, hasStarted: boolean): void {
     const before = this.told.size;
     for (const [key, told] of this.told) {
-      if (told.run?.label !== label || told.stillHolds?.()) continue;
+      if (told.run?.started.label !== started.label || told.stillHolds?.()) continue;
       told.isSuperseded ||= hasStarted;
       if (told.isSuperseded && told.run.hasEnded) this.told.delete(key);
     }

@@ -1,6 +1,6 @@
 import type { EventOf, LogEvent } from "../events/log-event";
 import type { Note } from "../events/note";
-import type { World } from "./world";
+import type { World } from "../world/world";
 
 export interface Advice extends Omit<Note, "at" | "severity"> {
   severity?: Note["severity"];

@@ -1,7 +1,5 @@
 import { distance } from "fastest-levenshtein";
-
-/** Undefined for a client library that the coach has no examples for. */
-export type Library = "pika" | "amqplib" | undefined;
+import type { Example, Library, Quirk } from "../languages/clients/library";
 
 const SHOWN_LENGTH = 80;
 
@@ -11,9 +9,19 @@ export function code(text: string): string {
   return `\`${shown.replaceAll("`", "'") || '""'}\``;
 }
 
-/** A sentence that shows the fix in the learner's library; nothing for any other. */
-export function example(library: Library, pika: string, amqplib: string): string {
-  return library ? ` In ${library}: \`${library === "pika" ? pika : amqplib}\`.` : "";
+/** A sentence that shows the fix in the learner's library, after a space. Nothing, if there is no example for it. */
+export function example(library: Library | undefined, what: Example): string {
+  const shown = library?.examples[what];
+  return shown ? ` In ${library.name}: \`${shown}\`.` : "";
+}
+
+/** What the learner's library does that bears on this, after a space. Nothing, if it does no such thing. */
+export function quirk(library: Library | undefined, what: Quirk): string {
+  return library?.quirks[what] ? ` ${library.quirks[what]}` : "";
+}
+
+export function autoAckOption(library: Library | undefined): string {
+  return library?.examples.autoAck ? `auto-ack (${code(library.examples.autoAck)})` : "auto-ack";
 }
 
 function lettersOf(name: string): string {

@@ -16,7 +16,14 @@ function watch(coach = new Coach(undefined, { latestRunsOnly: true })) {
     },
     end: (pid: number) => coach.observe({ type: "process.ended", at: 0, pid, exitCode: 0 }),
     publishToNoQueue: (pid: number) => {
-      const message = { exchange: "", routingKey: "absent", body: "", properties: {}, queues: [] as string[] };
+      const message = {
+        exchange: "",
+        routingKey: "absent",
+        body: "",
+        properties: {},
+        queues: [] as string[],
+        hops: [] as unknown[],
+      };
       coach.observe({ type: "message.published", ...from(pid), ...message } as EventOf<"message.published">);
     },
     declareTransient: (pid: number) => {

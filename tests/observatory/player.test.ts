@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findQueue } from "../../app/observatory/model/world";
+import { findQueue } from "../../sandbox/world/world";
 import { Player } from "../../app/observatory/player";
 import type { LogEvent } from "../../sandbox/events/log-event";
 import { watchedBroker } from "./watched-broker";

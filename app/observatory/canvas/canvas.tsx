@@ -1,5 +1,5 @@
 import { useMemo, useState, type ReactNode } from "react";
-import type { Program, Published } from "../model/world";
+import type { Program, Published } from "../../../sandbox/world/world";
 import type { Frame, Player } from "../player";
 import { destinationId, edgeId, filterGraph, limitGraph, nodeId, type Graph } from "../scene/graph";
 import { layOut } from "../scene/layout";

@@ -1,4 +1,5 @@
-import { exchangeName, plural } from "../format";
+import { exchangeName } from "../format";
+import { plural } from "../../../sandbox/text/quantities";
 import type { Edge, Graph, Node } from "../scene/graph";
 
 const VERBS: Record<Edge["kind"], string> = {

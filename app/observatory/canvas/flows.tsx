@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { formatNumber } from "../format";
+import { formatNumber } from "../../../sandbox/text/quantities";
 import { edgeId } from "../scene/graph";
 import type { Layout } from "../scene/layout";
 import type { Point } from "../scene/points";

@@ -1,10 +1,11 @@
 import { Cog, Hand, Send, Skull } from "lucide-react";
 import type { CSSProperties, ReactNode } from "react";
 import { classNames } from "../../ui/class-names";
-import { exchangeName, formatNumber } from "../format";
-import { BY_HAND, holdingOf } from "../model/programs";
-import { queueFeatures } from "../model/settings";
-import type { Program, Queue } from "../model/world";
+import { exchangeName } from "../format";
+import { formatNumber } from "../../../sandbox/text/quantities";
+import { BY_HAND, holdingOf } from "../../../sandbox/world/programs";
+import { queueFeatures } from "../model/features";
+import type { Program, Queue } from "../../../sandbox/world/world";
 import type { Frame } from "../player";
 import type { Node } from "../scene/graph";
 import type { Box } from "../scene/layout";

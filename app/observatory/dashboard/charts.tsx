@@ -1,6 +1,6 @@
 import { useEffect, useState, type ReactNode } from "react";
 import { useScope } from "../context";
-import { formatNumber } from "../format";
+import { formatNumber } from "../../../sandbox/text/quantities";
 import type { Sample } from "../model/traffic";
 import styles from "./dashboard.module.css";
 

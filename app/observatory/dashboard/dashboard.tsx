@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Faults, QueueActions } from "../actions";
 import { useScope } from "../context";
-import { programOn } from "../model/programs";
-import { exchangeFeatures, queueFeatures, type Feature } from "../model/settings";
-import { bindingsIn, consumersIn, isBuiltIn } from "../model/world";
+import { programOn } from "../../../sandbox/world/programs";
+import { exchangeFeatures, queueFeatures, type Feature } from "../model/features";
+import { bindingsIn, consumersIn, isBuiltIn } from "../../../sandbox/world/world";
 import { Key, Link, Section } from "../parts";
 import { Charts } from "./charts";
 import styles from "./dashboard.module.css";

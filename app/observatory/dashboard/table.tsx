@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import { Button } from "../../ui/button";
-import { formatNumber } from "../format";
+import { formatNumber } from "../../../sandbox/text/quantities";
 import { Hint } from "../parts";
 import styles from "./dashboard.module.css";
 

@@ -1,8 +1,9 @@
 import { useState, type ReactNode } from "react";
 import type { JsonTable } from "../../../sandbox/events/values";
-import { exchangeName, formatJson, formatNumber, plural, shorten } from "../format";
+import { exchangeName, formatJson, shorten } from "../format";
+import { formatNumber, plural } from "../../../sandbox/text/quantities";
 import { apiPath, ask, exchangePart } from "../management";
-import { isBuiltIn } from "../model/world";
+import { isBuiltIn } from "../../../sandbox/world/world";
 import { Facts, Hint, Key, Section } from "../parts";
 import { ChoiceField, FormDialog, LinesField, Row, TextField, TickField, type Fields } from "./form-dialog";
 import type { FormProps } from "./form-props";

@@ -3,7 +3,7 @@ import type { Destination } from "../../../sandbox/events/broker-events";
 import type { JsonTable } from "../../../sandbox/events/values";
 import { exchangeName } from "../format";
 import { apiPath, ask, bindingsPath } from "../management";
-import { isBuiltIn } from "../model/world";
+import { isBuiltIn } from "../../../sandbox/world/world";
 import { Hint } from "../parts";
 import type { Frame } from "../player";
 import { ChoiceField, FormDialog, LinesField, Row, TextField, TickField, type Fields } from "./form-dialog";

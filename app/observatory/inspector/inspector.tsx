@@ -3,7 +3,7 @@ import { useEffect, useRef, type ReactNode } from "react";
 import { IconButton } from "../../ui/button";
 import { useScope } from "../context";
 import { exchangeName } from "../format";
-import { findExchange, findQueue } from "../model/world";
+import { findExchange, findQueue } from "../../../sandbox/world/world";
 import { Hint } from "../parts";
 import type { Frame } from "../player";
 import type { Selection } from "../selection";

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useScope } from "../context";
-import { formatNumber, plural, shorten } from "../format";
+import { shorten } from "../format";
+import { formatNumber, plural } from "../../../sandbox/text/quantities";
 import { Link, Section } from "../parts";
 import styles from "./inspector.module.css";
 

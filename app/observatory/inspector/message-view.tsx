@@ -3,9 +3,10 @@ import type { MessageProperties } from "../../../sandbox/events/values";
 import { BODY_PREVIEW_BYTES } from "../../../sandbox/events/values";
 import { BindingMatch } from "../binding-match";
 import { useScope } from "../context";
-import { formatJson, formatNumber, plural } from "../format";
+import { formatJson } from "../format";
+import { formatNumber, plural } from "../../../sandbox/text/quantities";
 import { crossingsOf, journeyOf, type Crossing } from "../model/story";
-import { isDirectReply, type Published } from "../model/world";
+import { isDirectReply, type Published } from "../../../sandbox/world/world";
 import { Facts, Hint, Key, Lines, Link, Section, SourceLink } from "../parts";
 import styles from "./inspector.module.css";
 

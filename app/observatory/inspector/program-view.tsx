@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Faults } from "../actions";
 import { useScope } from "../context";
-import { formatNumber } from "../format";
-import { BY_HAND, holdingOf } from "../model/programs";
-import { consumersIn, type Program } from "../model/world";
+import { formatNumber } from "../../../sandbox/text/quantities";
+import { BY_HAND, holdingOf } from "../../../sandbox/world/programs";
+import { consumersIn, type Program } from "../../../sandbox/world/world";
 import { Buttons, Facts, Hint, Key, Link, Section, SourceLink } from "../parts";
 import { MessageList } from "./message-list";
 import { tableFacts } from "./topology-views";
@@ -36,7 +36,7 @@ export function ProgramView({ program }: { program: Program }): ReactNode {
           ["Connected in", opened?.source && <SourceLink source={opened.source} />],
           ...Array.from(connection?.channels ?? [], ([number, { mode, prefetch }]): [string, ReactNode] => [
             `Channel ${number}`,
-            [mode && `${mode} mode`, prefetch > 0 && `prefetch ${prefetch}`].filter(Boolean).join(", ") || "open",
+            [mode && `${mode.mode} mode`, prefetch > 0 && `prefetch ${prefetch}`].filter(Boolean).join(", ") || "open",
           ]).slice(0, 20),
         ]}
       />

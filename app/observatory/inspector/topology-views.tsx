@@ -6,12 +6,13 @@ import { ExchangeActions, QueueActions, QueueEdits } from "../actions";
 import { BindingMatch } from "../binding-match";
 import { useScope } from "../context";
 import { Charts } from "../dashboard/charts";
-import { formatJson, formatNumber } from "../format";
+import { formatJson } from "../format";
+import { formatNumber } from "../../../sandbox/text/quantities";
 import { unbind } from "../management";
-import { programOn } from "../model/programs";
-import { exchangeFeatures, queueFeatures, type Feature } from "../model/settings";
-import { bindingsIn, consumersIn, findExchange } from "../model/world";
-import type { Binding, Exchange, Queue } from "../model/world";
+import { programOn } from "../../../sandbox/world/programs";
+import { exchangeFeatures, queueFeatures, type Feature } from "../model/features";
+import { bindingsIn, findExchange } from "../../../sandbox/world/world";
+import type { Binding, Exchange, Queue } from "../../../sandbox/world/world";
 import { Buttons, Facts, Hint, Key, Link, Section, SourceLink } from "../parts";
 import styles from "./inspector.module.css";
 import { MessageList } from "./message-list";
@@ -36,7 +37,7 @@ function Settings({ of, features }: { of: Queue | Exchange; features: Feature[] 
         facts={[
           ...features.map(({ short, meaning }): [string, ReactNode] => [short, meaning]),
           ...tableFacts(declared.arguments),
-          ["Policy", policy && <Key text={policy.name} />],
+          ["Policy", policy && <Key text={policy.policy} />],
           ["Declared in", declared.source && <SourceLink source={declared.source} />],
         ]}
       />
@@ -62,10 +63,10 @@ function BindingList({ bindings, end }: { bindings: Binding[]; end: "from" | "to
 }
 
 export function QueueView({ queue }: { queue: Queue }): ReactNode {
-  const { world, vhost } = useScope().frame;
+  const { world } = useScope().frame;
   const { queue: name } = queue.declared;
-  const bindings = bindingsIn(world, vhost).filter(({ to }) => to.kind === "queue" && to.name === name);
-  const consumers = consumersIn(world, vhost).filter((consumer) => consumer.queue === name);
+  const bindings = [...queue.bindings];
+  const consumers = Array.from(queue.consumers, ({ added }) => added);
   const counts = { Ready: queue.ready, Unacked: queue.unacked, Total: queue.ready + queue.unacked };
   return (
     <>

@@ -1,7 +1,7 @@
 import type { LogEvent } from "../../../sandbox/events/log-event";
-import { reduce } from "./reduce";
+import { reduce } from "../../../sandbox/world/reduce";
 import { Traffic } from "./traffic";
-import { copyWorld, emptyWorld, type Published, type World } from "./world";
+import { copyWorld, emptyWorld, type Published, type World } from "../../../sandbox/world/world";
 
 export interface HistoryLimits {
   /** A checkpoint is kept before each page of this many events. */

@@ -1,7 +1,7 @@
 import type { AmqpFailure } from "../../../sandbox/events/broker-events";
 import type { EventOf, LogEvent } from "../../../sandbox/events/log-event";
-import { plural } from "../format";
-import { isBuiltIn, isRecalled, wasDropped, type Published } from "./world";
+import { plural } from "../../../sandbox/text/quantities";
+import { isBuiltIn, isRecalled, wasDropped, type Published } from "../../../sandbox/world/world";
 
 /** The name of the program behind a connection, a consumer or a process. */
 export interface Names {

@@ -2,9 +2,16 @@ import type { LogEvent } from "../../../sandbox/events/log-event";
 import type { SourceLocation } from "../../../sandbox/events/values";
 import type { History } from "./history";
 import { code, isBeat, narrate, type Names } from "./narrate";
-import { programOn } from "./programs";
-import { reduce } from "./reduce";
-import { findExchange, isRecalled, type Binding, type Exchange, type Published, type World } from "./world";
+import { programOn } from "../../../sandbox/world/programs";
+import { reduce } from "../../../sandbox/world/reduce";
+import {
+  findExchange,
+  isRecalled,
+  type Binding,
+  type Exchange,
+  type Published,
+  type World,
+} from "../../../sandbox/world/world";
 
 export interface Line {
   position: number;
@@ -45,7 +52,8 @@ function namesAt(history: History, position: number, world: World): Names {
     },
     consumer(id) {
       const added =
-        world.consumers.get(id) ?? findEarlier((event) => event.type === "consumer.added" && event.consumer === id);
+        world.consumers.get(id)?.added ??
+        findEarlier((event) => event.type === "consumer.added" && event.consumer === id);
       return added?.type === "consumer.added" ? names.connection(added.connection) : "A consumer";
     },
   };

@@ -1,5 +1,5 @@
 import type { LogEvent } from "../../../sandbox/events/log-event";
-import { isRecalled, type World } from "./world";
+import { isRecalled, type World } from "../../../sandbox/world/world";
 
 /** One second: the counts at its end, and what happened during it. */
 export interface Sample {

@@ -1,8 +1,8 @@
 import type { Destination } from "../../../sandbox/events/broker-events";
 import { formatJson } from "../format";
-import { alternateExchangeOf, deadLetterExchangeOf } from "../model/settings";
-import { bindingsIn, consumersIn, isBuiltIn, isDirectReply } from "../model/world";
-import type { Binding, Exchange, Program, Queue, World } from "../model/world";
+import { alternateExchangeOf, deadLetterExchangeOf } from "../../../sandbox/world/settings";
+import { bindingsIn, consumersIn, isBuiltIn, isDirectReply } from "../../../sandbox/world/world";
+import type { Binding, Exchange, Program, Queue, World } from "../../../sandbox/world/world";
 
 export type Node = { id: string; name: string; /** Shown only until its last message has landed. */ gone?: true } & (
   | { kind: "producer" | "consumer"; program: Program }

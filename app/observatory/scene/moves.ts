@@ -1,7 +1,7 @@
 import type { EventOf, LogEvent } from "../../../sandbox/events/log-event";
-import { readerOf, type FindMessage } from "../model/copies";
-import { programKeyOf, programOn } from "../model/programs";
-import { findQueue, isRecalled, wasDropped, type Published, type World } from "../model/world";
+import { readerOf, type FindMessage } from "../../../sandbox/world/copies";
+import { programKeyOf, programOn } from "../../../sandbox/world/programs";
+import { findQueue, isRecalled, wasDropped, type Published, type World } from "../../../sandbox/world/world";
 import { destinationId, nodeId } from "./graph";
 
 export type Mood = "plain" | "good" | "warn" | "bad";

@@ -1,42 +1,56 @@
 import type { EventOf } from "../../events/log-event";
+import type { SourceLocation } from "../../events/values";
+import { queueSetting } from "../../world/settings";
+import {
+  allChannels,
+  copyKey,
+  findChannel,
+  findQueue,
+  libraryOf,
+  type Channel,
+  type Consumer,
+  type Delivery,
+} from "../../world/world";
 import { Recent } from "../recent";
 import type { Advice, Rule } from "../rule";
-import { code, example } from "../wording";
-import { copyKey, settingOf, type Channel, type Consumer, type Delivery } from "../world";
+import { autoAckOption, code, example, quirk } from "../wording";
 
 /** Slow work looks the same as a missing ack, so the note waits, and is withdrawn if the ack comes after all. */
 const SILENCE_MS = { severalAndNeverAcked: 10_000, otherwise: 30_000 };
 const REQUEUES_IN_A_LOOP = 5;
 
-function unacked(channel: Channel, what: string, oldest: Delivery = channel.held.values().next().value!): Advice {
-  const { event, consumer } = oldest;
-  const ack = example(channel.client.library, "channel.basic_ack(method.delivery_tag)", "channel.ack(message)");
+function unacked(channel: Channel, what: string, event: Delivery = channel.held.values().next().value!): Advice {
+  const consumer = [...channel.consumers].find(({ added }) => added.consumer === event.consumer);
+  const ack = example(channel.connection.library, "ack");
   const neverRan =
-    consumer && channel.client.library === "pika" && channel.lastSettledAt === undefined
-      ? " If the callback never ran: pika calls it only inside `start_consuming()` or `process_data_events()`."
-      : "";
+    consumer && channel.lastSettledAt === undefined ? quirk(channel.connection.library, "needsEventLoop") : "";
   return {
     id: "unacked-forever",
     subject: event.queue,
     title: "Messages are never acknowledged",
     message:
-      `${channel.client.label} took messages from ${code(event.queue)} ${what}. Manual acknowledgement is the default: ` +
+      `${channel.connection.opened.label} took messages from ${code(event.queue)} ${what}. Manual acknowledgement is the default: ` +
       "the broker keeps each message as unacked, and requeues it when the channel closes, so it is delivered again. " +
       `Ack once the work is done, on every path through the code.${ack}${neverRan}`,
     source: consumer?.added.source ?? event.source,
   };
 }
 
-function unknownTag(channel: Channel, tag: number): Pick<Advice, "id" | "title" | "message"> {
-  const delivery = channel.byTag.get(tag);
+/** How a delivery ended, or at which line. */
+type Settled = "by auto-ack" | SourceLocation;
+
+function unknownTag(
+  channel: Channel,
+  tag: number,
+  settled: Settled | undefined,
+): Pick<Advice, "id" | "title" | "message"> {
   const late = "An ack has no reply, so the error surfaces at a later call; this is the line that caused it.";
-  if (delivery?.event.autoAck) {
-    const option = channel.client.library === "amqplib" ? "noAck: true" : "auto_ack=True";
+  if (settled === "by auto-ack") {
     return {
       id: "ack-with-auto-ack",
       title: "An ack for an auto-ack delivery",
       message:
-        `The message came with auto-ack (${code(option)}), so the broker had already forgotten delivery tag ${tag}, and ` +
+        `The message came with ${autoAckOption(channel.connection.library)}, so the broker had already forgotten delivery tag ${tag}, and ` +
         `closed the channel when it was acknowledged. Remove that option, or else the ack. ${late}`,
     };
   }
@@ -46,7 +60,7 @@ function unknownTag(channel: Channel, tag: number): Pick<Advice, "id" | "title" 
       title: "The ack names no message",
       message:
         `Delivery tags count from 1, and this one is 0, which is what leaving it out sends. ${late}` +
-        example(channel.client.library, "channel.basic_ack(method.delivery_tag)", "channel.ack(message)"),
+        example(channel.connection.library, "ack"),
     };
   }
   if (tag > channel.lastTag) {
@@ -58,7 +72,7 @@ function unknownTag(channel: Channel, tag: number): Pick<Advice, "id" | "title" 
         `acknowledge on the same channel that received the message, and never after reconnecting. ${late}`,
     };
   }
-  const first = delivery?.settledBy ? `, first at line ${delivery.settledBy.line}` : "";
+  const first = settled ? `, first at line ${settled.line}` : "";
   return {
     id: "double-ack",
     title: "A message is acknowledged twice",
@@ -77,12 +91,26 @@ export const acknowledgements: Rule = ({ world, tell, retract, explainedSince })
   /** Programs whose ack never left the client library, which another note explains. */
   const triedToAck = new Recent<number, boolean>();
 
+  const settled = new WeakMap<Channel, Recent<number, Settled>>();
+
+  function settledOn(channel: Channel): Recent<number, Settled> {
+    if (!settled.has(channel)) settled.set(channel, new Recent());
+    return settled.get(channel)!;
+  }
+
   function acquit(event: EventOf<"message.acked" | "message.requeued" | "message.discarded">): void {
-    if (suspected.size === 0 || suspected.get(event.queue) !== world.channelOf(event)) return;
+    const channel = findChannel(world, event);
+    const delivery = channel?.held.get(copyKey(event));
+    if (channel && delivery && event.source) settledOn(channel).set(delivery.deliveryTag, event.source);
+    if (suspected.size === 0 || suspected.get(event.queue) !== channel) return;
     if (suspected.delete(event.queue)) retract("unacked-forever", event.queue);
   }
 
   return {
+    "message.delivered"(event) {
+      const channel = event.autoAck ? findChannel(world, event) : undefined;
+      if (channel) settledOn(channel).set(event.deliveryTag, "by auto-ack");
+    },
     "message.acked": acquit,
     "message.discarded": acquit,
 
@@ -91,13 +119,9 @@ export const acknowledgements: Rule = ({ world, tell, retract, explainedSince })
       acquit(event);
       const times = (requeues.get(copyKey(event)) ?? 0) + 1;
       requeues.set(copyKey(event), times);
-      const queue = world.queueOf(event);
-      if (times !== REQUEUES_IN_A_LOOP || !queue || settingOf(queue, "delivery-limit") !== undefined) return;
-      const reject = example(
-        world.libraryOf(event),
-        "channel.basic_nack(method.delivery_tag, requeue=False)",
-        "channel.nack(message, false, false)",
-      );
+      const queue = findQueue(world, event);
+      if (times !== REQUEUES_IN_A_LOOP || !queue || queueSetting(queue, "delivery-limit") !== undefined) return;
+      const reject = example(libraryOf(world, event), "reject");
       tell({
         id: "requeue-loop",
         subject: event.queue,
@@ -112,34 +136,39 @@ export const acknowledgements: Rule = ({ world, tell, retract, explainedSince })
     },
 
     "channel.closed"(event) {
-      const channel = world.channelOf(event);
+      const channel = findChannel(world, event);
       if (!channel) return;
       const [, tag] = /unknown delivery tag (\d+)/.exec(event.error?.text ?? "") ?? [];
-      if (tag) return tell({ ...unknownTag(channel, Number(tag)), severity: "error", source: event.source });
-      if (!event.error && channel.held.size > 0) abandoned.set(channel.client.pid, channel);
+      if (tag)
+        return tell({
+          ...unknownTag(channel, Number(tag), settledOn(channel).get(Number(tag))),
+          severity: "error",
+          source: event.source,
+        });
+      if (!event.error && channel.held.size > 0) abandoned.set(channel.connection.opened.pid, channel);
     },
 
     "connection.closed"({ connection, reason }) {
-      const client = world.clients.get(connection);
-      const channel = abandoned.get(client?.pid);
-      if (!channel || channel.client !== client) return;
+      const client = world.connections.get(connection);
+      const channel = abandoned.get(client?.opened.pid);
+      if (!channel || channel.connection !== client) return;
       // The broker ended it, so the program never had the chance.
-      if (reason !== "client" && reason !== "lost") abandoned.set(client.pid, undefined);
-      if (reason !== "client" || client.program?.signalled) return;
+      if (reason !== "client" && reason !== "lost") abandoned.set(client.opened.pid, undefined);
+      if (reason !== "client" || client.process?.signalled) return;
       if (channel.lastSettledAt === undefined) tell(unacked(channel, "and disconnected without acknowledging any"));
     },
 
     "process.unsent"({ pid, method }) {
       const held = abandoned.get(pid)?.held.values().next().value;
       if (!/ack|reject/.test(method)) return;
-      if (held) retract("unacked-forever", held.event.queue);
+      if (held) retract("unacked-forever", held.queue);
       triedToAck.set(pid, true);
     },
 
     "process.ended"({ pid, exitCode, error }) {
       const channel = abandoned.get(pid);
-      if (!channel || world.programs.get(pid)?.signalled) return;
-      const { event } = channel.held.values().next().value!;
+      if (!channel || world.processes.get(pid)?.signalled) return;
+      const event = channel.held.values().next().value!;
       if (exitCode === 0 && !triedToAck.get(pid) && channel.lastSettledAt === undefined)
         tell(unacked(channel, "and ended without acknowledging any"));
       if (!error) return;
@@ -151,7 +180,7 @@ export const acknowledgements: Rule = ({ world, tell, retract, explainedSince })
         subject: event.queue,
         title: "The same message may crash every run",
         message:
-          `${channel.client.label} crashed while it held a message${event.redelivered ? " that had been delivered before" : ""}. An unacknowledged ` +
+          `${channel.connection.opened.label} crashed while it held a message${event.redelivered ? " that had been delivered before" : ""}. An unacknowledged ` +
           `message returns to ${code(event.queue)}, so the next run meets it again. If the message is at fault, catch the ` +
           "error and reject it without requeueing.",
         source: error.source,
@@ -159,20 +188,20 @@ export const acknowledgements: Rule = ({ world, tell, retract, explainedSince })
     },
 
     settle(now) {
-      for (const channel of world.channels()) {
+      for (const channel of allChannels(world)) {
         // One consumer's acks say nothing of another's on the same channel.
         const judged = new Set<Consumer | undefined>();
-        for (const oldest of channel.held.values()) {
-          const { event, consumer } = oldest;
+        for (const event of channel.held.values()) {
+          const consumer = world.consumers.get(event.consumer);
           if (judged.has(consumer)) continue;
           judged.add(consumer);
-          if (world.queueOf(event)?.declared.queueType === "stream") continue;
+          if (findQueue(world, event)?.declared.queueType === "stream") continue;
           const { lastSettledAt } = consumer ?? channel;
           const hoards = lastSettledAt === undefined && (consumer?.holding ?? channel.held.size) > 1;
           const silentMs = now - Math.max(event.at, lastSettledAt ?? 0);
           if (silentMs < (hoards ? SILENCE_MS.severalAndNeverAcked : SILENCE_MS.otherwise)) continue;
           suspected.set(event.queue, channel);
-          tell(unacked(channel, "a while ago, and has not acknowledged them", oldest));
+          tell(unacked(channel, "a while ago, and has not acknowledged them", event));
         }
       }
     },

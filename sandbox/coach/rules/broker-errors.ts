@@ -1,15 +1,16 @@
 import type { AmqpFailure } from "../../events/broker-events";
 import type { EventOf } from "../../events/log-event";
+import type { Library } from "../../languages/clients/library";
+import { vhostIn, type Vhost } from "../../world/world";
 import type { Advice, Rule } from "../rule";
-import { code, didYouMean, example, type Library } from "../wording";
-import type { World } from "../world";
+import { code, didYouMean, example, quirk } from "../wording";
 
 interface Case {
   /** What the pattern captured. */
   found: string[];
   error: AmqpFailure;
-  library: Library;
-  vhost: ReturnType<World["vhost"]>;
+  library: Library | undefined;
+  vhost: Vhost;
 }
 
 type Explanation = Pick<Advice, "id" | "title" | "message">;
@@ -32,26 +33,15 @@ const EXPLANATIONS: [RegExp, (details: Case) => Explanation][] = [
     /no (queue|exchange) '(.*)' in vhost/s,
     ({ found: [kind, name = ""], error, library, vhost }) => {
       const guess = didYouMean(name, (kind === "queue" ? vhost.queues : vhost.exchanges).keys());
-      const declare =
-        kind === "queue"
-          ? example(library, "channel.queue_declare(queue=name, durable=True)", "await channel.assertQueue(name)")
-          : example(
-              library,
-              "channel.exchange_declare(exchange=name, exchange_type=kind)",
-              "await channel.assertExchange(name, kind)",
-            );
+      const declare = kind === "queue" ? example(library, "declareQueue") : example(library, "declareExchange");
       if (error.method?.endsWith(".declare")) {
-        const event =
-          library === "amqplib"
-            ? " amqplib also emits an `error` event, which ends the process if nobody listens."
-            : "";
         return {
           id: "passive-check-closes-channel",
           title: `Checking for a missing ${kind} closes the channel`,
           message:
             `There is no ${kind} ${code(name)}.${guess} A passive check is no "if it exists" test: the broker answers 404 ` +
-            `and closes the channel, even if you catch the error.${event} Declare the ${kind} instead, which is harmless ` +
-            `when it exists, or check on a spare channel${library === "amqplib" ? " that has an `error` listener" : ""}.${declare}`,
+            `and closes the channel, even if you catch the error.${quirk(library, "emitsErrorEvent")} Declare the ${kind} instead, which is harmless ` +
+            `when it exists, or check on a spare channel.${declare}`,
         };
       }
       const cure =
@@ -163,12 +153,13 @@ const EXPLANATIONS: [RegExp, (details: Case) => Explanation][] = [
   ],
   [
     /prefetch_size!=0/,
-    () => ({
+    ({ library }) => ({
       id: "prefetch-size",
       title: "That sets the prefetch size, not the count",
       message:
-        "RabbitMQ cannot limit prefetch in bytes, which is what the first argument of pika's `basic_qos` asks for, so it " +
-        "closed the connection. Name the argument: `basic_qos(prefetch_count=1)`.",
+        "RabbitMQ cannot limit prefetch in bytes, so it closed the connection." +
+        quirk(library, "prefetchSizeFirst") +
+        example(library, "prefetch"),
     }),
   ],
   [
@@ -222,11 +213,16 @@ const EXPLAINED_ELSEWHERE = /unknown delivery tag/;
 
 export const brokerErrors: Rule = ({ world, tell }) => {
   function explain(event: EventOf<"channel.closed" | "connection.closed">, error: AmqpFailure): Explanation {
-    const client = world.clients.get(event.connection);
+    const client = world.connections.get(event.connection);
     for (const [pattern, explanation] of EXPLANATIONS) {
       const found = pattern.exec(error.text)?.slice(1);
       if (found)
-        return explanation({ found, error, library: client?.library, vhost: world.vhost(client?.vhost ?? "/") });
+        return explanation({
+          found,
+          error,
+          library: client?.library,
+          vhost: vhostIn(world, client?.opened.vhost ?? "/"),
+        });
     }
     const closed = event.type === "channel.closed" ? "channel" : "connection";
     return {

@@ -42,7 +42,7 @@ export const connecting: Rule = ({ world, tell }) => {
 
     "process.ended"({ pid, error }) {
       const refusal = lastRefusal.get(pid);
-      if (!refusal || world.programs.get(pid)?.signalled || (!error && !MEANT_FOR_BROKER.test(String(refusal.port))))
+      if (!refusal || world.processes.get(pid)?.signalled || (!error && !MEANT_FOR_BROKER.test(String(refusal.port))))
         return;
       tell({
         ...whyNobodyAnswered(refusal),

@@ -1,8 +1,8 @@
 import type { SourceLocation } from "../../events/values";
+import { findChannel, findQueue, type Consumer } from "../../world/world";
 import { Recent } from "../recent";
 import type { Advice, Rule } from "../rule";
-import { code, example } from "../wording";
-import type { Consumer } from "../world";
+import { code, example, quirk } from "../wording";
 
 const CHURN = { connections: 15, withinMs: 5000 };
 const MANY_CHANNELS = 30;
@@ -37,7 +37,7 @@ export const connectionHabits: Rule = ({ world, tell, retract }) => {
     },
 
     "channel.opened"({ connection, source }) {
-      const client = world.clients.get(connection);
+      const client = world.connections.get(connection);
       retract("no-channel", String(connection));
       if (
         client?.channels.size !== MANY_CHANNELS ||
@@ -46,16 +46,16 @@ export const connectionHabits: Rule = ({ world, tell, retract }) => {
         return;
       tell({
         id: "channel-leak",
-        subject: client.label,
+        subject: client.opened.label,
         title: "Channels are opened and never closed",
-        message: `${client.label} has more than ${MANY_CHANNELS} channels open, and a connection allows 2,047. Open one and reuse it, or close each.`,
+        message: `${client.opened.label} has more than ${MANY_CHANNELS} channels open, and a connection allows 2,047. Open one and reuse it, or close each.`,
         source,
       });
     },
 
     "consumer.added"(event) {
       subscribedAt.set(event.connection, event.source);
-      const channel = world.channelOf(event);
+      const channel = findChannel(world, event);
       if (channel?.consumers.size !== MANY_CONSUMERS) return;
       if ([...channel.consumers].some(({ added }) => added.queue !== event.queue)) return;
       tell({
@@ -63,20 +63,20 @@ export const connectionHabits: Rule = ({ world, tell, retract }) => {
         subject: event.queue,
         title: "The program subscribes again and again",
         message:
-          `${channel.client.label} has over ${MANY_CONSUMERS} consumers of ${code(event.queue)} on one channel. Consuming does not ` +
+          `${channel.connection.opened.label} has over ${MANY_CONSUMERS} consumers of ${code(event.queue)} on one channel. Consuming does not ` +
           "fetch one message: it subscribes until it is cancelled, and old consumers keep taking their turn. Subscribe once, at the start.",
         source: event.source,
       });
     },
 
     "consumer.removed"(event) {
-      const consumer = [...(world.queueOf(event)?.consumers ?? [])].find(
+      const consumer = [...(findQueue(world, event)?.consumers ?? [])].find(
         ({ added }) => added.consumer === event.consumer,
       );
       if (!consumer) return;
-      const { pid, label } = consumer.channel.client;
+      const { pid, label } = consumer.channel.connection.opened;
       if (event.reason !== "queue-deleted") return lastConsumer.set(pid, consumer);
-      if (world.queueOf(event)?.declared.exclusive) return;
+      if (findQueue(world, event)?.declared.exclusive) return;
       tell({
         id: "queue-deleted-under-consumer",
         severity: "tip",
@@ -94,74 +94,71 @@ export const connectionHabits: Rule = ({ world, tell, retract }) => {
       if (lost && !error) return tell(lost);
 
       const consumer = lastConsumer.get(pid);
-      if (!consumer || exitCode !== 0 || at - consumer.added.at > AT_ONCE_MS || world.programs.get(pid)?.signalled)
+      if (!consumer || exitCode !== 0 || at - consumer.added.at > AT_ONCE_MS || world.processes.get(pid)?.signalled)
         return;
       if (consumer.received > 0 && (consumer.added.autoAck || consumer.channel.lastSettledAt !== undefined)) return;
-      const { library, label } = consumer.channel.client;
-      const cure =
-        library === "pika"
-          ? "`basic_consume` only registers the callback: call `channel.start_consuming()` after it, to wait for messages."
-          : "`consume` returns at once, and messages come later: leave the connection open.";
+      const { library, opened } = consumer.channel.connection;
+      const { label } = opened;
       tell({
         id: "consumer-exits",
         subject: label,
         title: "The consumer ends before it can receive",
-        message: `${label} subscribed to ${code(consumer.added.queue)}, and ended straight away. ${cure}`,
+        message: `${label} subscribed to ${code(consumer.added.queue)}, and ended straight away.${quirk(library, "consumeReturnsAtOnce")}`,
         source: consumer.added.source,
       });
     },
 
     "connection.closed"({ connection, reason }) {
-      const client = world.clients.get(connection);
+      const client = world.connections.get(connection);
       // A consumer that the broker sent away did not choose to end.
-      if (reason !== "client" && reason !== "lost") lastConsumer.set(client?.pid, undefined);
+      if (reason !== "client" && reason !== "lost") lastConsumer.set(client?.opened.pid, undefined);
       if (reason !== "heartbeat" || !client) return;
-      const wait = example(client.library, "connection.sleep(seconds)", "await setTimeout(ms)");
+      const wait = example(client.library, "wait");
       const effect = client.hasReceived
         ? "Any ack after that is lost: the message is requeued, and its work will be done twice."
         : "Its next call on that connection fails.";
       tell({
         id: "missed-heartbeats",
         severity: "error",
-        subject: client.label,
+        subject: client.opened.label,
         title: "The connection missed its heartbeats",
         message:
-          `${client.label} blocked for longer than its heartbeat timeout of ${client.heartbeatSeconds} s allows, so it sent ` +
+          `${client.opened.label} blocked for longer than its heartbeat timeout of ${client.opened.heartbeatSeconds} s allows, so it sent ` +
           `no heartbeats and the broker dropped the connection. ${effect} Wait in a way that keeps the connection served, ` +
           `move the work to a thread, or raise the heartbeat timeout.${wait}`,
-        source: subscribedAt.get(connection) ?? client.source,
+        source: subscribedAt.get(connection) ?? client.opened.source,
       });
     },
 
     "process.unsent"({ pid, method, source }) {
-      const program = world.programs.get(pid);
+      const program = world.processes.get(pid);
       if (!program || program.signalled || !/publish|ack|reject/i.test(method)) return;
       const what = /publish/i.test(method) ? "message" : "acknowledgement";
       if (unsent.get(pid)) return;
       unsent.set(pid, {
         id: "exit-before-flush",
         severity: "error",
-        subject: program.label,
+        subject: program.started.label,
         title: `The program ended before its ${what} was sent`,
-        message:
-          `The broker never got this ${what}. amqplib only buffers it and writes it a moment later, so \`process.exit\` or ` +
-          "`connection.close()` can overtake it; the result of `sendToQueue` is a flow-control flag, which is pointless to " +
-          "await. First `await channel.close()` and then `await connection.close()`, or wait for a publisher confirm.",
+        message: `The broker never got this ${what}.${quirk(program.library, "buffersFrames")}`,
         source,
       });
     },
 
     settle(now) {
-      for (const client of world.clients.values()) {
-        if (client.library !== "amqplib" || client.channelsOpened > 0 || now - client.at < NO_CHANNEL_MS) continue;
+      for (const client of world.connections.values()) {
+        if (
+          !client.library?.quirks.callbackIgnored ||
+          client.channelsOpened > 0 ||
+          now - client.opened.at < NO_CHANNEL_MS
+        )
+          continue;
         tell({
           id: "no-channel",
-          subject: String(client.connection),
+          subject: String(client.opened.connection),
           title: "Connected, but nothing happens",
-          message:
-            `${client.label} connected, and never opened a channel. If you passed \`connect\` a callback, it is never ` +
-            "called: `amqplib` returns promises. Await it, or import `amqplib/callback_api`.",
-          source: client.source,
+          message: `${client.opened.label} connected, and never opened a channel.${quirk(client.library, "callbackIgnored")}`,
+          source: client.opened.source,
         });
       }
     },

@@ -1,4 +1,5 @@
 import { QUEUE_ARGUMENTS } from "../../broker";
+import { findQueue, libraryOf } from "../../world/world";
 import type { Rule } from "../rule";
 import { code, example, isSlipFor } from "../wording";
 
@@ -21,7 +22,7 @@ function argumentMeantBy(name: string): string | undefined {
 export const declarations: Rule = ({ world, tell }) => ({
   "queue.declared"(event) {
     const { queue, source } = event;
-    const stillHolds = (): boolean => world.queueOf(event)?.declared === event;
+    const stillHolds = (): boolean => findQueue(world, event)?.declared === event;
     if (!event.durable && !event.exclusive) {
       tell({
         id: "transient-queue",
@@ -31,11 +32,7 @@ export const declarations: Rule = ({ world, tell }) => ({
           `${event.serverNamed ? "This queue" : `Queue ${code(queue)}`} is neither durable nor exclusive. That works on ` +
           "RabbitMQ 4.2, but from 4.3 such a transient, shared queue is refused by default. Make it durable, or " +
           "exclusive if only this connection uses it." +
-          example(
-            world.libraryOf(event),
-            "channel.queue_declare(queue=name, durable=True)",
-            "channel.assertQueue(name, { durable: true })",
-          ),
+          example(libraryOf(world, event), "declareQueue"),
         source,
         stillHolds,
       });

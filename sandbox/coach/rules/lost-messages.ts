@@ -1,8 +1,10 @@
 import type { EventOf } from "../../events/log-event";
+import type { Library } from "../../languages/clients/library";
+import { queueSetting } from "../../world/settings";
+import { findQueue, libraryOf, vhostIn } from "../../world/world";
 import { Recent } from "../recent";
 import type { Rule } from "../rule";
-import { code, example, type Library } from "../wording";
-import { settingOf } from "../world";
+import { code, example } from "../wording";
 
 /** A time to live this short, with nowhere for the message to go, was probably meant in seconds. */
 const SUSPECT_TTL_MS = 60;
@@ -11,7 +13,7 @@ const STILL_WORKING_MS = 60_000;
 export const lostMessages: Rule = ({ world, tell }) => {
   const published = new Recent<
     number,
-    { source: EventOf<"message.published">["source"]; library: Library; ttl?: string }
+    { source: EventOf<"message.published">["source"]; library: Library | undefined; ttl?: string }
   >();
   const lastAutoAck = new Recent<number | undefined, EventOf<"message.delivered">>();
 
@@ -31,21 +33,21 @@ export const lostMessages: Rule = ({ world, tell }) => {
     "message.published"(event) {
       published.set(event.message, {
         source: event.source,
-        library: world.libraryOf(event),
+        library: libraryOf(world, event),
         ttl: event.properties.expiration,
       });
       if (!event.deadLetterOf || event.queues.length > 0) return;
       const { queue } = event.deadLetterOf;
       const why = `nothing bound to ${code(event.exchange)} matches its routing key ${code(event.routingKey)}.`;
-      deadLetterLost(queue, why, world.queueOf({ vhost: event.vhost, queue })?.declared.source);
+      deadLetterLost(queue, why, findQueue(world, { vhost: event.vhost, queue })?.declared.source);
     },
 
     "message.discarded"(event) {
-      const queue = world.queueOf(event);
+      const queue = findQueue(world, event);
       if (event.deadLettered || !queue) return;
       const message = published.get(event.message);
-      const deadLetterExchange = settingOf(queue, "dead-letter-exchange");
-      const ttlMs = Number(message?.ttl ?? settingOf(queue, "message-ttl"));
+      const deadLetterExchange = queueSetting(queue, "dead-letter-exchange");
+      const ttlMs = Number(message?.ttl ?? queueSetting(queue, "message-ttl"));
 
       if (event.reason === "restart" && queue.declared.durable && !queue.declared.exclusive) {
         tell({
@@ -55,12 +57,12 @@ export const lostMessages: Rule = ({ world, tell }) => {
           message:
             `${code(event.queue)} is durable, so the queue survived, but a classic queue keeps only persistent messages. ` +
             "Publish them as persistent, or use a quorum queue." +
-            example(message?.library, "properties=pika.BasicProperties(delivery_mode=2)", "{ persistent: true }"),
+            example(message?.library, "persistent"),
           source: message?.source,
         });
       } else if (
         typeof deadLetterExchange === "string" &&
-        !world.vhost(event.vhost).exchanges.has(deadLetterExchange) &&
+        !vhostIn(world, event.vhost).exchanges.has(deadLetterExchange) &&
         deadLetterExchange !== ""
       ) {
         deadLetterLost(
@@ -91,7 +93,7 @@ export const lostMessages: Rule = ({ world, tell }) => {
     },
 
     "queue.deleted"(event) {
-      const declared = world.queueOf(event)?.declared;
+      const declared = findQueue(world, event)?.declared;
       const why = {
         restart: "It was not durable, so the restart removed it. Declare it durable, and publish persistent messages.",
         "auto-delete": "It is auto-delete, so it went with its last consumer. Leave that out if messages should wait.",
@@ -109,12 +111,12 @@ export const lostMessages: Rule = ({ world, tell }) => {
     },
 
     "message.delivered"(event) {
-      if (!event.autoAck || world.queueOf(event)?.declared.exclusive !== false) return;
-      lastAutoAck.set(world.clients.get(event.connection)?.pid, event);
+      if (!event.autoAck || findQueue(world, event)?.declared.exclusive !== false) return;
+      lastAutoAck.set(world.connections.get(event.connection)?.opened.pid, event);
     },
 
     "process.ended"({ pid, error, at }) {
-      const [delivery, program] = [lastAutoAck.get(pid), world.programs.get(pid)];
+      const [delivery, program] = [lastAutoAck.get(pid), world.processes.get(pid)];
       if (!error || !delivery || !program || program.signalled || at - delivery.at > STILL_WORKING_MS) return;
       if (/^pika\.|ECONNRESET|Connection closed|Channel closed/.test(`${error.name} ${error.message}`)) return;
       tell({
@@ -122,7 +124,7 @@ export const lostMessages: Rule = ({ world, tell }) => {
         subject: delivery.queue,
         title: "A crash under auto-ack loses messages",
         message:
-          `${program.label} crashed after taking messages from ${code(delivery.queue)} with auto-ack. The broker forgot each ` +
+          `${program.started.label} crashed after taking messages from ${code(delivery.queue)} with auto-ack. The broker forgot each ` +
           "as it sent it, so any that were unfinished are lost. If they matter, turn auto-ack off, and acknowledge after the work.",
         source: error.source,
       });

@@ -1,6 +1,7 @@
+import { queueSetting } from "../../world/settings";
+import { findQueue, libraryOf } from "../../world/world";
 import type { Rule } from "../rule";
 import { code, example } from "../wording";
-import { settingOf } from "../world";
 
 const PRINTED_OBJECT = /^(\[object Object\]$|\{'[^']+': )/;
 const PRINTED_BYTES = /^b(['"]).*\1$/;
@@ -16,7 +17,7 @@ export const messageContents: Rule = ({ world, tell }) => ({
         title: "The body is not JSON",
         message:
           `The body is ${code(event.body)}, which is how the language prints an object. No consumer can parse that as ` +
-          `JSON, so serialise it first.${example(world.libraryOf(event), "json.dumps(value)", "Buffer.from(JSON.stringify(value))")}`,
+          `JSON, so serialise it first.${example(libraryOf(world, event), "serialise")}`,
         source,
       });
     }
@@ -41,9 +42,9 @@ export const messageContents: Rule = ({ world, tell }) => ({
       });
     }
 
-    const unprioritised = properties.priority ? event.queues.map((queue) => world.queueOf({ vhost, queue })) : [];
+    const unprioritised = properties.priority ? event.queues.map((queue) => findQueue(world, { vhost, queue })) : [];
     for (const queue of unprioritised) {
-      if (queue?.declared.queueType !== "classic" || settingOf(queue, "max-priority") !== undefined) continue;
+      if (queue?.declared.queueType !== "classic" || queueSetting(queue, "max-priority") !== undefined) continue;
       tell({
         id: "priority-ignored",
         subject: queue.declared.queue,

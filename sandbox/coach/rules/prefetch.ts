@@ -1,12 +1,12 @@
+import { findChannel, findQueue, type Consumer } from "../../world/world";
 import type { Rule } from "../rule";
-import { code, example } from "../wording";
-import type { Consumer } from "../world";
+import { autoAckOption, code, example } from "../wording";
 
 /** Shorter than this, a consumer that holds a message is not yet keeping another waiting. */
 const BUSY_MS = 1000;
 
 function isUnlimited({ added, channel }: Consumer): boolean {
-  return added.prefetch === 0 && !(channel.prefetch?.global && channel.prefetch.count > 0);
+  return added.prefetch === 0 && channel.globalPrefetch === 0;
 }
 
 export const prefetch: Rule = ({ world, tell, retract }) => {
@@ -18,15 +18,15 @@ export const prefetch: Rule = ({ world, tell, retract }) => {
       message:
         `${happened} With no prefetch limit the broker hands a consumer every message it can, at once. They count as ` +
         "unacked, not ready, and are out of other consumers' reach. Set a prefetch limit before you consume." +
-        example(channel.client.library, "channel.basic_qos(prefetch_count=1)", "await channel.prefetch(1)"),
+        example(channel.connection.library, "prefetch"),
       source: added.source,
     });
   }
 
   return {
     "consumer.added"(event) {
-      const channel = world.channelOf(event);
-      const queue = world.queueOf(event);
+      const channel = findChannel(world, event);
+      const queue = findQueue(world, event);
       if (!channel || !queue || queue.declared.queueType === "stream") return;
       retract("late-prefetch", channel.key);
 
@@ -37,21 +37,20 @@ export const prefetch: Rule = ({ world, tell, retract }) => {
           `A new consumer of ${code(event.queue)} got nothing, because the first holds the whole backlog of ${hoarder.holding}.`,
         );
       }
-      if (!event.autoAck || !channel.prefetch?.count || channel.consumers.size > 0) return;
-      const option = channel.client.library === "amqplib" ? "noAck: true" : "auto_ack=True";
+      if (!event.autoAck || channel.prefetch + channel.globalPrefetch === 0 || channel.consumers.size > 0) return;
       tell({
         id: "prefetch-with-auto-ack",
         subject: event.queue,
         title: "Prefetch does nothing under auto-ack",
         message:
           `The prefetch limit counts unacknowledged messages, and under auto-ack there are none, so this consumer is sent ` +
-          `all of ${code(event.queue)}. Remove ${code(option)}, and acknowledge each message after its work.`,
+          `all of ${code(event.queue)}. Remove ${autoAckOption(channel.connection.library)}, and acknowledge each message after its work.`,
         source: event.source,
       });
     },
 
     "channel.prefetch"(event) {
-      const channel = world.channelOf(event);
+      const channel = findChannel(world, event);
       const early = [...(channel?.consumers ?? [])].find(
         (consumer) => !consumer.added.autoAck && isUnlimited(consumer),
       );
@@ -68,11 +67,11 @@ export const prefetch: Rule = ({ world, tell, retract }) => {
     },
 
     "message.delivered"(event) {
-      const consumers = world.queueOf(event)?.consumers;
+      const consumers = findQueue(world, event)?.consumers;
       if (event.autoAck || !consumers || consumers.size < 2) return;
       const busy = [...consumers].find(({ added }) => added.consumer === event.consumer);
       if (!busy || busy.holding === 0 || !isUnlimited(busy)) return;
-      const busyMs = event.at - (busy.channel.held.values().next().value?.event.at ?? event.at);
+      const busyMs = event.at - (busy.channel.held.values().next().value?.at ?? event.at);
       if (busyMs < BUSY_MS || ![...consumers].some(({ holding, received }) => holding === 0 && received > 0)) return;
       tellOfHoarding(busy, `A message of ${code(event.queue)} went to a busy consumer while another was idle.`);
     },

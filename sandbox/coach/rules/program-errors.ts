@@ -1,21 +1,28 @@
 import type { SourceLocation } from "../../events/values";
+import { usualLibraryOf } from "../../languages/clients";
+import { amqplib } from "../../languages/clients/amqplib";
+import { pika } from "../../languages/clients/pika";
 import { AMQPLIB_ERRORS } from "../errors/amqplib";
 import { COMMON_ERRORS } from "../errors/common";
 import type { KnownError } from "../errors/known-error";
 import { PIKA_ERRORS } from "../errors/pika";
 import type { Rule } from "../rule";
 
-/** The first that matches explains the error. */
-const KNOWN_ERRORS = { pika: [...PIKA_ERRORS, ...COMMON_ERRORS], amqplib: [...AMQPLIB_ERRORS, ...COMMON_ERRORS] };
+/** By library. The first that matches explains the error. */
+const KNOWN_ERRORS = new Map([
+  [pika, PIKA_ERRORS],
+  [amqplib, AMQPLIB_ERRORS],
+]);
 
 export const programErrors: Rule = ({ world, tell }) => {
   /** These wait, because a crash prints its error too, and then comes with its line. */
   const printed = new Map<number, KnownError>();
 
   function knownTo(pid: number): KnownError[] {
-    const program = world.programs.get(pid);
-    if (!program?.library || program.signalled) return [];
-    const known = KNOWN_ERRORS[program.library];
+    const program = world.processes.get(pid);
+    if (!program || program.signalled) return [];
+    const library = program.library ?? usualLibraryOf(program.started.runtime);
+    const known = [...((library && KNOWN_ERRORS.get(library)) ?? []), ...COMMON_ERRORS];
     // A refusal can end the handshake as abruptly as a foreign server does, and has a note of its own.
     return program.refused ? known.filter(({ id }) => id !== "not-amqp") : known;
   }

@@ -1,8 +1,8 @@
 import type { EventOf } from "../../events/log-event";
+import { allChannels, findChannel, libraryOf, type Channel } from "../../world/world";
 import { Recent } from "../recent";
 import type { Rule } from "../rule";
-import { code, example } from "../wording";
-import type { Channel } from "../world";
+import { code, example, quirk } from "../wording";
 
 type Published = EventOf<"message.published">;
 
@@ -12,7 +12,6 @@ const REPUBLISHES_IN_A_LOOP = 50;
 
 /** What a channel has done as a publisher. */
 interface Sender {
-  mode?: EventOf<"channel.mode">;
   last?: Published;
   returned?: Published;
   /** The first of a run of equal messages, each sent to a queue from which the channel held one. */
@@ -31,7 +30,7 @@ export const publishing: Rule = ({ world, tell, retract }) => {
   }
 
   function watchForLoop(event: Published, channel: Channel, sender: Sender): void {
-    const queue = channel.held.values().next().value?.event.queue;
+    const queue = channel.held.values().next().value?.queue;
     if (queue === undefined || !event.queues.includes(queue) || sender.loop?.tag === channel.lastTag) return;
     const { first = event, times = 0 } = sender.loop ?? {};
     const same =
@@ -52,13 +51,12 @@ export const publishing: Rule = ({ world, tell, retract }) => {
   }
 
   return {
-    "channel.mode": (event) => void (senderOf(world.channelOf(event)).mode = event),
-    "consumer.added": ({ connection }) => staying.set(world.clients.get(connection)?.pid, true),
-    "get.empty": ({ connection }) => staying.set(world.clients.get(connection)?.pid, true),
+    "consumer.added": ({ connection }) => staying.set(world.connections.get(connection)?.opened.pid, true),
+    "get.empty": ({ connection }) => staying.set(world.connections.get(connection)?.opened.pid, true),
     "process.listening": ({ pid }) => staying.set(pid, true),
 
     "message.published"(event) {
-      const channel = world.channelOf(event);
+      const channel = findChannel(world, event);
       if (!channel || event.deadLetterOf) return;
       const sender = senderOf(channel);
       if (sender.last && event.at - sender.last.at >= IDLE_MS) retract("never-exits", channel.key);
@@ -67,7 +65,7 @@ export const publishing: Rule = ({ world, tell, retract }) => {
     },
 
     "message.returned"(event) {
-      const sender = senderOf(world.channelOf(event));
+      const sender = senderOf(findChannel(world, event));
       sender.returned = sender.last;
     },
 
@@ -80,19 +78,16 @@ export const publishing: Rule = ({ world, tell, retract }) => {
         message:
           "The broker answered a publish with a nack, as a full queue with `x-overflow` set to `reject-publish` does. The " +
           "message is lost unless the program checks each confirm, and sends it again later or reports it." +
-          example(
-            world.libraryOf(event),
-            "except pika.exceptions.NackError",
-            "try { await channel.waitForConfirms() } catch",
-          ),
-        source: senderOf(world.channelOf(event)).last?.source,
+          example(libraryOf(world, event), "catchNack"),
+        source: senderOf(findChannel(world, event)).last?.source,
       });
     },
 
     "channel.closed"(event) {
-      const channel = world.channelOf(event);
-      if (!channel || event.error || channel.client.program?.signalled) return;
-      const { mode, last, returned } = senderOf(channel);
+      const channel = findChannel(world, event);
+      if (!channel || event.error || channel.connection.process?.signalled) return;
+      const { mode } = channel;
+      const { last, returned } = senderOf(channel);
       if (mode?.mode === "transaction" && mode.source && !last && channel.consumers.size + channel.lastTag === 0) {
         tell({
           id: "never-committed",
@@ -103,33 +98,43 @@ export const publishing: Rule = ({ world, tell, retract }) => {
           source: mode.source,
         });
       }
-      if (returned && !mode && channel.client.library === "pika" && event.at - returned.at < AT_ONCE_MS / 10) {
+      if (
+        returned &&
+        !mode &&
+        channel.connection.library?.quirks.returnsLater &&
+        event.at - returned.at < AT_ONCE_MS / 10
+      ) {
         tell({
           id: "return-unheard",
           title: "A returned message went unnoticed",
           message:
-            "This `mandatory` message reached no queue, so the broker sent it back, but `basic_publish` does not wait for " +
-            "that. Call `channel.confirm_delivery()` first, and it raises `UnroutableError`.",
+            "This `mandatory` message reached no queue, so the broker sent it back." +
+            quirk(channel.connection.library, "returnsLater"),
           source: returned.source,
         });
       }
     },
 
     settle(now) {
-      for (const channel of world.channels()) {
-        const { last, mode } = senderOf(channel);
-        const { library, pid, label, at } = channel.client;
-        if (!last || library !== "amqplib" || pid === undefined || staying.get(pid) || channel.lastTag > 0) continue;
+      for (const channel of allChannels(world)) {
+        const { last } = senderOf(channel);
+        const { library, opened } = channel.connection;
+        const { pid, label, at } = opened;
+        if (
+          !last ||
+          !library?.quirks.keepsProgramRunning ||
+          pid === undefined ||
+          staying.get(pid) ||
+          channel.lastTag > 0
+        )
+          continue;
         if (last.properties.replyTo || last.at - at > AT_ONCE_MS || now - last.at < IDLE_MS) continue;
-        const callback = mode ? "" : " If it waits for a publish's callback: only `createConfirmChannel()` calls one.";
         tell({
           id: "never-exits",
           severity: "tip",
           subject: channel.key,
           title: "The sender does not end",
-          message:
-            `${label} has published, but an open connection keeps Node running. When it has no more to send, ` +
-            `\`await channel.close()\` and then \`await connection.close()\`.${callback}`,
+          message: `${label} has published, and is still connected.${quirk(library, "keepsProgramRunning")}`,
           source: last.source,
         });
       }

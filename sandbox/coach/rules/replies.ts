@@ -1,4 +1,5 @@
 import type { EventOf } from "../../events/log-event";
+import { findQueue, libraryOf } from "../../world/world";
 import { Recent } from "../recent";
 import type { Rule } from "../rule";
 import { code, example } from "../wording";
@@ -43,11 +44,7 @@ export const replies: Rule = ({ world, tell, retract }) => {
       message:
         `The request had a correlation id, and this reply has ${correlationId ? "another" : "none"}, so the caller cannot ` +
         "tell which request it answers. Copy it from the request." +
-        example(
-          world.libraryOf(reply),
-          "pika.BasicProperties(correlation_id=properties.correlation_id)",
-          "{ correlationId: message.properties.correlationId }",
-        ),
+        example(libraryOf(world, reply), "copyCorrelationId"),
       source: reply.source,
     });
   }
@@ -64,8 +61,8 @@ export const replies: Rule = ({ world, tell, retract }) => {
 
     settle(now) {
       for (const [connection, request] of unanswered) {
-        const queue = world.queueOf({ vhost: request.vhost, queue: request.queues[0]! });
-        const channels = [...(world.clients.get(connection)?.channels.values() ?? [])];
+        const queue = findQueue(world, { vhost: request.vhost, queue: request.queues[0]! });
+        const channels = [...(world.connections.get(connection)?.channels.values() ?? [])];
         const waits =
           addressOf(request.properties.replyTo!) === DIRECT_REPLY_TO ||
           channels.some(({ consumers }) => consumers.size > 0);

@@ -3,10 +3,11 @@
 
 import { explainBinding } from "../../broker";
 import type { EventOf } from "../../events/log-event";
+import type { Library } from "../../languages/clients/library";
+import { findQueue, libraryOf, vhostIn, type Exchange } from "../../world/world";
 import { Recent } from "../recent";
 import type { Advice, Rule } from "../rule";
-import { code, didYouMean, example, isSlipFor } from "../wording";
-import type { Exchange } from "../world";
+import { code, didYouMean, example, isSlipFor, quirk } from "../wording";
 
 type Published = EventOf<"message.published">;
 type Binding = EventOf<"binding.added">;
@@ -29,6 +30,7 @@ function nearMiss(
   { declared: { exchangeType: type } }: Exchange,
   binding: Binding,
   message: Published,
+  library: Library | undefined,
 ): Explanation | undefined {
   const { key, source } = binding;
   const missed = `Routing key ${code(message.routingKey)} did not match the binding ${code(key)}, so the message was dropped.`;
@@ -56,7 +58,7 @@ function nearMiss(
     return { id: "key-mismatch", title: "The binding has no key", message: text, source };
   }
   if (type !== "headers" && key === binding.to.name && key.startsWith("amq.gen-")) {
-    const text = `${missed} With no key given, pika binds with the queue's own name. Pass \`routing_key\` to \`queue_bind\`.`;
+    const text = `${missed}${quirk(library, "bindsByQueueName")}`;
     return { id: "key-mismatch", title: "The binding has no key", message: text, source };
   }
   if (type !== "headers" && isSlipFor(message.routingKey, key)) {
@@ -94,7 +96,7 @@ export const routing: Rule = ({ world, tell, retract }) => {
     const { routingKey: name, source } = event;
     // A reply whose caller has gone is nobody's mistake.
     if (name.startsWith("amq.") || deletedQueues.get(name)) return;
-    const { queues, exchanges } = world.vhost(event.vhost);
+    const { queues, exchanges } = vhostIn(world, event.vhost);
     const mixUp =
       name !== "" && exchanges.has(name)
         ? " There is an exchange of that name: the exchange comes first, and then the routing key."
@@ -108,17 +110,13 @@ export const routing: Rule = ({ world, tell, retract }) => {
         `There is no queue ${code(name)}, so the message was dropped without an error.${didYouMean(name, queues.keys())}${mixUp}${empty} ` +
         "The default exchange routes to the queue that the routing key names, and publishing never creates one. Declare " +
         "the queue before you publish." +
-        example(
-          world.libraryOf(event),
-          "channel.queue_declare(queue=name, durable=True)",
-          "await channel.assertQueue(name)",
-        ),
+        example(libraryOf(world, event), "declareQueue"),
       source,
     });
   }
 
   function tellOfUnboundQueue(dropped: Published): void {
-    const { queues, exchanges } = world.vhost(dropped.vhost);
+    const { queues, exchanges } = vhostIn(world, dropped.vhost);
     const exchange = exchanges.get(dropped.exchange);
     const queue = [...queues.values()].find(({ declared, bindings, received }) => {
       if (bindings.size > 0 || received > 0) return false;
@@ -133,11 +131,7 @@ export const routing: Rule = ({ world, tell, retract }) => {
       title: "The queue is not bound to the exchange",
       message:
         `A message to ${code(dropped.exchange)} reached no queue, and ${code(queue.declared.queue)} has no binding. ${DROPPED} Bind the queue.` +
-        example(
-          world.libraryOf(queue.declared),
-          "channel.queue_bind(queue=queue, exchange=exchange, routing_key=key)",
-          "await channel.bindQueue(queue, exchange, key)",
-        ),
+        example(libraryOf(world, queue.declared), "bind"),
       source: queue.declared.source,
     });
   }
@@ -163,7 +157,7 @@ export const routing: Rule = ({ world, tell, retract }) => {
       deletedQueues.set(queue, reason === "owner-closed" || reason === "auto-delete"),
 
     "message.published"(event) {
-      const exchange = world.vhost(event.vhost).exchanges.get(event.exchange);
+      const exchange = vhostIn(world, event.vhost).exchanges.get(event.exchange);
       if (event.deadLetterOf) return;
       if (exchange?.declared.exchangeType === "fanout" && event.routingKey !== "") fanoutIgnoredKey(event, exchange);
       if (event.queues.length > 0 || event.mandatory) return;
@@ -180,13 +174,13 @@ export const routing: Rule = ({ world, tell, retract }) => {
         return;
       drops = [...drops.slice(1 - REMEMBERED_DROPS), event];
       for (const binding of exchange.bindings) {
-        const explanation = nearMiss(exchange, binding, event);
+        const explanation = nearMiss(exchange, binding, event, libraryOf(world, binding));
         if (explanation) return tell({ ...explanation, subject: `${event.exchange} ${binding.key}` });
       }
     },
 
     "binding.added"(binding) {
-      const type = world.vhost(binding.vhost).exchanges.get(binding.exchange)?.declared.exchangeType;
+      const type = vhostIn(world, binding.vhost).exchanges.get(binding.exchange)?.declared.exchangeType;
       const dropped = drops.find(
         (drop) =>
           type && drop.exchange === binding.exchange && binding.at - drop.at < LATE_MS && matches(type, binding, drop),
@@ -197,9 +191,7 @@ export const routing: Rule = ({ world, tell, retract }) => {
       if (dropped.connection !== binding.connection)
         return void lateBindings.set(binding.exchange, { binding, dropped });
       const cause =
-        world.libraryOf(binding) === "amqplib"
-          ? "Publishing does not queue up behind calls that you did not await, so it overtook them. `await` `assertQueue` and `bindQueue` before you publish."
-          : "Declare and bind the queue before you publish.";
+        libraryOf(world, binding)?.quirks.overtakesCalls ?? "Declare and bind the queue before you publish.";
       tell({
         id: "publish-before-bind",
         subject: binding.exchange,
@@ -218,7 +210,7 @@ export const routing: Rule = ({ world, tell, retract }) => {
       for (const [exchange, { binding, dropped }] of lateBindings) {
         if (now - binding.at < IDLE_MS) continue;
         lateBindings.delete(exchange);
-        if (world.queueOf({ vhost: binding.vhost, queue: binding.to.name })?.received !== 0) continue;
+        if (findQueue(world, { vhost: binding.vhost, queue: binding.to.name })?.received !== 0) continue;
         tell({
           id: "late-subscriber",
           severity: "tip",

@@ -1,23 +1,6 @@
-import type { Json } from "../../../sandbox/events/values";
-import { formatDuration } from "../format";
-import type { Exchange, Queue } from "./world";
-
-/** An argument such as `x-max-length`, or the policy's `max-length`. Of two limits, RabbitMQ applies the lower. */
-export function queueSetting(queue: Queue, name: string): Json | undefined {
-  const argument = queue.declared.arguments[`x-${name}`];
-  const policy = queue.policy?.definition[name];
-  return typeof argument === "number" && typeof policy === "number" ? Math.min(argument, policy) : (argument ?? policy);
-}
-
-const asName = (value: Json | undefined): string | undefined => (typeof value === "string" ? value : undefined);
-
-export function deadLetterExchangeOf(queue: Queue): string | undefined {
-  return asName(queueSetting(queue, "dead-letter-exchange"));
-}
-
-export function alternateExchangeOf(exchange: Exchange): string | undefined {
-  return asName(exchange.declared.arguments["alternate-exchange"] ?? exchange.policy?.definition["alternate-exchange"]);
-}
+import { formatDuration } from "../../../sandbox/text/quantities";
+import { alternateExchangeOf, queueSetting } from "../../../sandbox/world/settings";
+import type { Exchange, Queue } from "../../../sandbox/world/world";
 
 export interface Feature {
   short: string;

@@ -1,4 +1,5 @@
-import type { EventOf } from "../../../sandbox/events/log-event";
+import type { EventOf } from "../events/log-event";
+import { libraryOfProduct } from "../languages/clients";
 import type { Program, World } from "./world";
 
 const LINGER_MS = 180_000;
@@ -30,7 +31,7 @@ function forgetConsuming({ reads }: Program): void {
 function nameOf({ label, product }: EventOf<"connection.opened">): string {
   const host = /^([\d.]+|[\da-f]*:[\da-f:]+):\d+$/.exec(label)?.[1];
   if (!host || !product) return label.replaceAll(/:\d+\b/g, "");
-  const library = product.replace("Pika Python Client Library", "pika").replace(/^RabbitMQ$/, "RabbitMQ client");
+  const library = libraryOfProduct(product)?.name ?? product;
   return host === "127.0.0.1" || host === "::1" ? library : `${library} on ${host}`;
 }
 

@@ -1,7 +1,7 @@
-import type { EventOf } from "../../../sandbox/events/log-event";
+import type { EventOf } from "../events/log-event";
 import { actingProgram, remember, startReading } from "./programs";
 import { queueSetting } from "./settings";
-import { isRecalled, type Copy, type Published, type Queue, type World } from "./world";
+import { copyKey, findChannel, isRecalled, type Copy, type Published, type Queue, type World } from "./world";
 
 // Counts come from the events and are always exact. Which message lies where is followed only up to these limits.
 const MAX_FRONT = 200;
@@ -34,8 +34,9 @@ function place(queue: Queue, copy: Copy): void {
   if (front.length > MAX_FRONT) front.pop();
 }
 
-function enqueue(queue: Queue, id: number, message: Published | undefined): void {
-  const copy = { message: id, priority: rankOf(queue, message), redelivered: false };
+function enqueue(queue: Queue, { message: id, at }: CopyEvent, message: Published | undefined): void {
+  const copy = { message: id, priority: rankOf(queue, message), redelivered: false, at };
+  queue.received++;
   queue.recalling = isRecalled(message);
   if (queue.recalling) queue.front.push(copy);
   else place(queue, copy);
@@ -58,13 +59,13 @@ function deliver(world: World, queue: Queue, event: EventOf<"message.delivered">
   // Reading a stream leaves the message in it.
   if (queue.declared.queueType !== "stream") takeReady(queue, event.message);
   if (event.autoAck || queue.held.size >= MAX_HELD) return;
-  const { message, redelivered } = event;
-  queue.held.set(message, { message, priority, redelivered, program: program.key });
+  const { message, redelivered, at } = event;
+  queue.held.set(message, { message, priority, redelivered, at, program: program.key });
 }
 
 /** The connection that receives a delivery, which need not be the one whose frame caused it. */
 export function readerOf(world: World, event: EventOf<"message.delivered">): number | undefined {
-  return event.consumer === undefined ? event.connection : world.consumers.get(event.consumer)?.connection;
+  return event.consumer === undefined ? event.connection : world.consumers.get(event.consumer)?.added.connection;
 }
 
 export function moveCopy(world: World, queue: Queue, event: CopyEvent, findMessage: FindMessage): void {
@@ -74,7 +75,7 @@ export function moveCopy(world: World, queue: Queue, event: CopyEvent, findMessa
   queue.unacked = event.unacked;
   switch (event.type) {
     case "message.enqueued":
-      enqueue(queue, message, findMessage(message));
+      enqueue(queue, event, findMessage(message));
       break;
     case "message.delivered":
       deliver(world, queue, event, rankOf(queue, findMessage(message)));
@@ -85,11 +86,40 @@ export function moveCopy(world: World, queue: Queue, event: CopyEvent, findMessa
     case "message.requeued": {
       const priority = queue.held.get(message)?.priority ?? rankOf(queue, findMessage(message));
       queue.held.delete(message);
-      if (!isStream) place(queue, { message, priority, redelivered: true });
+      if (!isStream) place(queue, { message, priority, redelivered: true, at: event.at });
       break;
     }
     case "message.discarded":
       if (!queue.held.delete(message)) takeReady(queue, message);
       break;
   }
+}
+
+/** Keeps what each channel and consumer holds. */
+export function followDelivery(world: World, event: CopyEvent): void {
+  const channel = event.type === "message.enqueued" ? undefined : findChannel(world, event);
+  if (!channel) return;
+  if (event.type === "message.delivered") {
+    const consumer = world.consumers.get(event.consumer);
+    channel.lastTag = event.deliveryTag;
+    channel.connection.hasReceived = true;
+    if (consumer) consumer.received++;
+    if (event.autoAck) return;
+    if (channel.held.size < MAX_HELD) channel.held.set(copyKey(event), event);
+    if (consumer) consumer.holding++;
+    return;
+  }
+  // A closing channel keeps its list, for whoever looks at the closing. Only a rejection discards at a client's wish.
+  if (event.type === "message.requeued" && event.reason === "channel-closed") return;
+  const key = copyKey(event);
+  const delivery = channel.held.get(key);
+  if (!delivery && event.type === "message.discarded" && event.reason !== "rejected") return;
+  channel.held.delete(key);
+  channel.lastSettledAt = event.at;
+  const consumer = delivery
+    ? world.consumers.get(delivery.consumer)
+    : [...channel.consumers].find(({ added, holding }) => added.queue === event.queue && holding > 0);
+  if (!consumer) return;
+  consumer.holding--;
+  consumer.lastSettledAt = event.at;
 }

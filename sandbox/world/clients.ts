@@ -1,0 +1,100 @@
+import type { EventOf, LogEvent } from "../events/log-event";
+import { libraryOfProduct } from "../languages/clients";
+import { actingProgram, programOn, seatConnection, unseat } from "./programs";
+import { findChannel, findQueue, type Channel, type World } from "./world";
+
+function openConnection(world: World, opened: EventOf<"connection.opened">): void {
+  const process = world.processes.get(opened.pid);
+  const library = libraryOfProduct(opened.product);
+  if (process) Object.assign(process, { library, refused: false });
+  const program = seatConnection(world, opened).key;
+  const traffic = { channels: new Map(), channelsOpened: 0, hasReceived: false };
+  world.connections.set(opened.connection, { opened, program, process, library, ...traffic });
+  world.latestVhost = opened.vhost;
+}
+
+function openChannel(world: World, event: EventOf<"channel.opened">): void {
+  const connection = world.connections.get(event.connection);
+  if (!connection) return;
+  connection.channelsOpened++;
+  const key = `${event.connection}.${event.channel}`;
+  const channel: Channel = {
+    connection,
+    key,
+    prefetch: 0,
+    globalPrefetch: 0,
+    consumers: new Set(),
+    held: new Map(),
+    lastTag: 0,
+  };
+  connection.channels.set(event.channel, channel);
+}
+
+function addConsumer(world: World, added: EventOf<"consumer.added">): void {
+  const channel = findChannel(world, added);
+  if (!channel) return;
+  const consumer = { added, channel, holding: 0, received: 0 };
+  world.consumers.set(added.consumer, consumer);
+  channel.consumers.add(consumer);
+  findQueue(world, added)?.consumers.add(consumer);
+  actingProgram(world, added).reads.set(added.queue, "consume");
+}
+
+function removeConsumer(world: World, event: EventOf<"consumer.removed">): void {
+  const consumer = world.consumers.get(event.consumer);
+  if (!consumer) return;
+  world.consumers.delete(event.consumer);
+  findQueue(world, event)?.consumers.delete(consumer);
+  // A closing channel keeps its list, for whoever looks at the closing.
+  if (event.reason !== "channel-closed") consumer.channel.consumers.delete(consumer);
+}
+
+/** Applies an event about a process, a connection, a channel or a consumer. True if the picture's shape changes. */
+export function changeClients(world: World, event: LogEvent): boolean {
+  const process = "pid" in event ? world.processes.get(event.pid) : undefined;
+  const channel = "channel" in event ? findChannel(world, event) : undefined;
+  switch (event.type) {
+    case "process.started":
+      world.processes.set(event.pid, { started: event, signalled: false, refused: false, hasEnded: false });
+      return false;
+    case "process.signalled":
+      if (process) process.signalled = true;
+      return false;
+    case "process.ended":
+      if (process) process.hasEnded = true;
+      world.processes.delete(event.pid);
+      return false;
+    case "connection.refused":
+      if (process) Object.assign(process, { library: libraryOfProduct(event.product), refused: true });
+      return false;
+    case "connection.opened":
+      openConnection(world, event);
+      return true;
+    case "connection.closed": {
+      const program = programOn(world, event.connection);
+      if (program) unseat(world, program, event);
+      world.connections.delete(event.connection);
+      return true;
+    }
+    case "channel.opened":
+      openChannel(world, event);
+      return false;
+    case "channel.closed":
+      channel?.connection.channels.delete(event.channel);
+      return false;
+    case "channel.mode":
+      if (channel) channel.mode = event;
+      return false;
+    case "channel.prefetch":
+      if (channel) channel[event.global ? "globalPrefetch" : "prefetch"] = event.count;
+      return false;
+    case "consumer.added":
+      addConsumer(world, event);
+      return true;
+    case "consumer.removed":
+      removeConsumer(world, event);
+      return true;
+    default:
+      return false;
+  }
+}

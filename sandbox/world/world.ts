@@ -1,0 +1,239 @@
+import type { Actor } from "../events/broker-events";
+import type { EventOf, LogEvent } from "../events/log-event";
+import type { Library } from "../languages/clients/library";
+
+export type Published = EventOf<"message.published">;
+export type Binding = EventOf<"binding.added">;
+export type Delivery = EventOf<"message.delivered">;
+
+export type Policy = EventOf<"policy.applied"> & { policy: string };
+
+export interface Exchange {
+  declared: EventOf<"exchange.declared">;
+  policy?: Policy;
+  /** A message has entered it. */
+  used: boolean;
+  /** Those that lead from it. */
+  bindings: Set<Binding>;
+}
+
+/** One message's copy in one queue. */
+export interface Copy {
+  message: number;
+  priority: number;
+  redelivered: boolean;
+  /** When it came to be where it is. */
+  at: number;
+}
+
+export interface Queue {
+  declared: EventOf<"queue.declared">;
+  policy?: Policy;
+  /** The default exchange has routed a message to it. */
+  addressed: boolean;
+  /** A snapshot is listing its messages, and will end with its counts. */
+  recalling: boolean;
+  ready: number;
+  unacked: number;
+  /** How many messages it has ever been given. */
+  received: number;
+  consumers: Set<Consumer>;
+  bindings: Set<Binding>;
+  /** The first ready copies, next to leave first. The rest are only counted. */
+  front: Copy[];
+  /** Unacknowledged copies by message, with the key of the program that holds each. */
+  held: Map<number, Copy & { program: string }>;
+}
+
+export interface Vhost {
+  exchanges: Map<string, Exchange>;
+  queues: Map<string, Queue>;
+}
+
+export interface Consumer {
+  added: EventOf<"consumer.added">;
+  channel: Channel;
+  holding: number;
+  received: number;
+  lastSettledAt?: number;
+}
+
+export interface Channel {
+  connection: Connection;
+  /** Tells it from the channels of every connection. */
+  key: string;
+  mode?: EventOf<"channel.mode">;
+  /** For each consumer that starts from now on, and for all of them together. Zero is no limit. */
+  prefetch: number;
+  globalPrefetch: number;
+  consumers: Set<Consumer>;
+  /** Deliveries that await an acknowledgement, oldest first, by `copyKey`. Past a limit, newer ones are left out. */
+  held: Map<string, Delivery>;
+  lastTag: number;
+  lastSettledAt?: number;
+}
+
+export interface Connection {
+  opened: EventOf<"connection.opened">;
+  /** The key of its place in the picture. */
+  program: string;
+  process?: Process;
+  library?: Library;
+  channels: Map<number, Channel>;
+  channelsOpened: number;
+  hasReceived: boolean;
+}
+
+/** One run of a program on the learner's machine. */
+export interface Process {
+  started: EventOf<"process.started">;
+  /** That of its latest connection. */
+  library?: Library;
+  /** Somebody pressed Ctrl+C or killed it, so whatever it left undone is no mistake of its own. */
+  signalled: boolean;
+  /** The broker turned its latest connection away. */
+  refused: boolean;
+  hasEnded: boolean;
+}
+
+/** A client as the picture shows it. It outlives its connection, so a second run takes the place of the first. */
+export interface Program {
+  key: string;
+  label: string;
+  vhost: string;
+  /** Absent once the connection has closed, and for the management API. */
+  connection?: number;
+  pid?: number;
+  lastSeenAt: number;
+  /** Exchanges that it has published to. */
+  writes: Set<string>;
+  /** Queues that it has read, and how. */
+  reads: Map<string, "consume" | "get">;
+  sent: number;
+  received: number;
+  /** The last few messages, the newest last. */
+  lastSent: number[];
+  lastReceived: number[];
+}
+
+/** The broker as the events so far describe it. They may begin in the middle, and name what it never heard of. */
+export interface World {
+  running: boolean;
+  blocked: boolean;
+  vhosts: Map<string, Vhost>;
+  bindings: Map<number, Binding>;
+  // An event may name no consumer, connection or process, so these can be asked for none.
+  consumers: Map<number | undefined, Consumer>;
+  connections: Map<number | undefined, Connection>;
+  processes: Map<number | undefined, Process>;
+  programs: Map<string, Program>;
+  /** What the programs of the last closed connections were called. */
+  formerLabels: Map<number, string>;
+  /** Where a client last connected or a queue last appeared. */
+  latestVhost?: string;
+  /** Rises whenever the picture needs another node or edge, or one fewer. */
+  shape: number;
+}
+
+export function emptyWorld(): World {
+  return {
+    running: true,
+    blocked: false,
+    vhosts: new Map(),
+    bindings: new Map(),
+    consumers: new Map(),
+    connections: new Map(),
+    processes: new Map(),
+    programs: new Map(),
+    formerLabels: new Map(),
+    latestVhost: undefined,
+    shape: 0,
+  };
+}
+
+/** Copies all that the reducer changes in place. What is frozen, or is a fact with a time `at`, is shared. */
+export function copyWorld(world: World): World {
+  const copies = new Map<object, object>();
+  function copyOf(value: unknown): unknown {
+    if (typeof value !== "object" || value === null || Object.hasOwn(value, "at") || Object.isFrozen(value))
+      return value;
+    const known = copies.get(value);
+    if (known) return known;
+    const copy = new (value.constructor as new () => object)();
+    copies.set(value, copy);
+    if (copy instanceof Map) for (const [key, each] of value as typeof copy) copy.set(key, copyOf(each));
+    else if (copy instanceof Set) for (const each of value as typeof copy) copy.add(copyOf(each));
+    else if (Array.isArray(copy)) for (const each of value as unknown[]) copy.push(copyOf(each));
+    else for (const [key, each] of Object.entries(value)) Reflect.set(copy, key, copyOf(each));
+    return copy;
+  }
+  return copyOf(world) as World;
+}
+
+export function emptyVhost(): Vhost {
+  return { exchanges: new Map(), queues: new Map() };
+}
+
+/** An empty one, if there is none of that name. */
+export function vhostIn(world: World, name: string): Vhost {
+  return world.vhosts.get(name) ?? emptyVhost();
+}
+
+export function findChannel(world: World, { connection, channel }: Actor): Channel | undefined {
+  return world.connections.get(connection)?.channels.get(channel ?? 0);
+}
+
+export function allChannels(world: World): Channel[] {
+  return [...world.connections.values()].flatMap(({ channels }) => [...channels.values()]);
+}
+
+/** The process that caused an event. */
+export function processOf(world: World, event: LogEvent): Process | undefined {
+  if ("pid" in event) return world.processes.get(event.pid);
+  return "connection" in event ? world.connections.get(event.connection)?.process : undefined;
+}
+
+export function libraryOf(world: World, { connection }: Actor): Library | undefined {
+  return world.connections.get(connection)?.library;
+}
+
+export function copyKey({ message, queue }: { message: number; queue: string }): string {
+  return `${message} ${queue}`;
+}
+
+export function findQueue(world: World, where: { vhost: string; queue: string }): Queue | undefined {
+  return world.vhosts.get(where.vhost)?.queues.get(where.queue);
+}
+
+export function findExchange(world: World, where: { vhost: string; exchange: string }): Exchange | undefined {
+  return world.vhosts.get(where.vhost)?.exchanges.get(where.exchange);
+}
+
+export function bindingsIn(world: World, vhost: string): Binding[] {
+  return [...world.bindings.values()].filter((binding) => binding.vhost === vhost);
+}
+
+export function consumersIn(world: World, vhost: string): Consumer["added"][] {
+  return Array.from(world.consumers.values(), ({ added }) => added).filter((added) => added.vhost === vhost);
+}
+
+export function isBuiltIn(exchange: string): boolean {
+  return exchange === "" || exchange.startsWith("amq.");
+}
+
+export const DIRECT_REPLY = "amq.rabbitmq.reply-to";
+
+export function isDirectReply(name: string): boolean {
+  return name.startsWith(DIRECT_REPLY);
+}
+
+/** A snapshot tells of a message that is in a queue, but not who sent it or how it got there. */
+export function isRecalled(message: Published | undefined): boolean {
+  return message?.hops.length === 0 && message.queues.length > 0;
+}
+
+/** No queue took it, and nobody is told. */
+export function wasDropped(message: Published): boolean {
+  const isReply = message.exchange === "" && isDirectReply(message.routingKey);
+  return message.queues.length === 0 && !message.mandatory && !isReply;
+}
