@@ -1,19 +1,18 @@
 import { CircleAlert, Lightbulb, TriangleAlert, X } from "lucide-react";
-import { useEffect, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import type { Note } from "../../sandbox/events/note";
 import type { BrokerFeed } from "../../sandbox/host/api";
 import { Button, IconButton } from "../ui/button";
 import styles from "./coach.module.css";
-import { Hint, SourceLink } from "./parts";
+import { Hint, Sources } from "./parts";
 import { Prose } from "../ui/prose";
+import { dismiss, keyOf, useStandingNotes } from "./use-notes";
 
 const LOOKS = {
   error: { Icon: CircleAlert, word: "Error" },
   warning: { Icon: TriangleAlert, word: "Warning" },
   tip: { Icon: Lightbulb, word: "Tip" },
 };
-
-const keyOf = (note: Note): string => `${note.id} ${note.at} ${note.title}`;
 
 export interface Notes {
   /** The newest first. */
@@ -23,10 +22,8 @@ export interface Notes {
 }
 
 export function useNotes(feed: BrokerFeed): Notes {
-  const [latest, setLatest] = useState<{ feed: BrokerFeed; notes: Note[] }>();
   const [read, setRead] = useState(new Set<string>());
-  useEffect(() => feed.onNotes((notes) => setLatest({ feed, notes })), [feed]);
-  const all = latest?.feed === feed ? latest.notes.toSorted((a, b) => b.at - a.at) : [];
+  const all = useStandingNotes(feed);
   return {
     all,
     unread: all.filter((note) => !read.has(keyOf(note))),
@@ -47,7 +44,7 @@ function NoteCard({ note, children }: { note: Note; children?: ReactNode }): Rea
         <Prose text={note.message} />
       </p>
       <div className={styles.foot}>
-        {note.source && <SourceLink source={note.source} />}
+        <Sources sources={[note.source, note.otherSource]} />
         {children}
       </div>
     </div>
@@ -66,7 +63,11 @@ export function CoachPanel({ notes }: { notes: Note[] }): ReactNode {
   return (
     <div className={styles.notes}>
       {notes.map((note) => (
-        <NoteCard key={keyOf(note)} note={note} />
+        <NoteCard key={keyOf(note)} note={note}>
+          <Button size="small" onClick={() => dismiss(note)}>
+            Dismiss
+          </Button>
+        </NoteCard>
       ))}
     </div>
   );

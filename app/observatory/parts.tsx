@@ -36,6 +36,20 @@ export function SourceLink({ source }: { source: SourceLocation }): ReactNode {
   );
 }
 
+/** Each distinct line once. */
+export function Sources({ sources }: { sources: (SourceLocation | undefined)[] }): ReactNode {
+  const distinct = new Map(sources.flatMap((each) => (each ? [[`${each.file}:${each.line}`, each] as const] : [])));
+  return (
+    distinct.size > 0 && (
+      <span className={styles.sources}>
+        {Array.from(distinct, ([key, source]) => (
+          <SourceLink key={key} source={source} />
+        ))}
+      </span>
+    )
+  );
+}
+
 export function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
     <div className={styles.section}>

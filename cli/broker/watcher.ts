@@ -20,20 +20,18 @@ const BODY_CHARACTERS_PER_EVENT = 512;
 const FLUSH_MS = 30;
 const DEPTH_POLL_MS = 200;
 const SETTLE_MS = 1000;
-const MAX_NOTES = 100;
 
 export class Watcher {
   private readonly listeners = new Set<(update: FeedUpdate) => void>();
   private readonly depths: DepthPoller;
-  private coach = new Coach(() => this.notesChanged());
-  private earlierNotes: Note[] = [];
+  private readonly coach = new Coach((notes) => this.notesChanged(notes), { isLive: true });
   private pending: FeedUpdate | undefined;
   private budget = BURST_EVENTS;
   private operationsSeen = 0;
 
   constructor(private readonly broker: Broker) {
     this.depths = new DepthPoller(broker);
-    this.replaceCoach();
+    this.restartCoach();
     broker.subscribe((event) => this.observe(event));
     this.every(SETTLE_MS, () => this.settle());
   }
@@ -41,7 +39,7 @@ export class Watcher {
   /** The present state. Updates that were still waiting go out first, so that none is told twice. */
   snapshot(): FeedUpdate {
     this.flush();
-    return { events: this.broker.snapshot(), notes: this.notes() };
+    return { events: this.broker.snapshot(), notes: this.coach.notes };
   }
 
   listen(listener: (update: FeedUpdate) => void): () => void {
@@ -61,8 +59,8 @@ export class Watcher {
     this.broker.messageEvents = false;
     this.depths.startOver();
     // The broker is in mid-step. Until a snapshot is safe, a coach that knows nothing draws no wrong conclusions.
-    this.replaceCoach([]);
-    queueMicrotask(() => this.replaceCoach());
+    this.restartCoach([]);
+    queueMicrotask(() => this.restartCoach());
     this.every(
       DEPTH_POLL_MS,
       () => this.pollDepths(),
@@ -81,26 +79,18 @@ export class Watcher {
       this.coach.settle(this.broker.clock.now());
     } else if (calm) {
       this.pollDepths();
-      this.replaceCoach();
+      this.restartCoach();
       this.broker.messageEvents = true;
     }
   }
 
-  /** A coach that has missed events would see mistakes that nobody made, so a new one starts from the present. */
-  private replaceCoach(state = this.broker.snapshot()): void {
-    this.earlierNotes = this.notes();
-    this.coach = new Coach(() => this.notesChanged());
+  private restartCoach(state = this.broker.snapshot()): void {
+    this.coach.startOver();
     for (const event of state) this.coach.observe(event);
   }
 
-  private notes(): Note[] {
-    const isNew = (note: Note): boolean =>
-      !this.earlierNotes.some((old) => old.id === note.id && old.message === note.message);
-    return [...this.earlierNotes, ...this.coach.notes.filter(isNew)].slice(-MAX_NOTES);
-  }
-
-  private notesChanged(): void {
-    if (this.listeners.size > 0) this.nextUpdate().notes = this.notes();
+  private notesChanged(notes: Note[]): void {
+    if (this.listeners.size > 0) this.nextUpdate().notes = notes;
   }
 
   private pollDepths(): void {

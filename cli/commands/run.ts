@@ -27,8 +27,9 @@ function describe({ terminals, queues, notes }: RunReport): string {
     return `${styleText("bold", `$ ${command}`)}\n${(stdout + stderr).replace(/[^\n]$/, "$&\n")}${styleText("dim", `[${ending}]`)}`;
   });
   const depths = queues.map(({ name, ready, unacked }) => `  ${name}: ${ready} ready, ${unacked} unacked`);
-  const advice = notes.map(({ title, message, source }) => {
-    const place = source ? ` (${source.file}:${source.line})` : "";
+  const advice = notes.map(({ title, message, source, otherSource }) => {
+    const lines = [source, otherSource].flatMap((each) => (each ? `${each.file}:${each.line}` : []));
+    const place = source ? ` (${lines.join(", ")})` : "";
     return `${styleText("yellow", title)}${place}\n  ${message}`;
   });
   return [

@@ -1,5 +1,7 @@
 import type { EventOf, LogEvent } from "../events/log-event";
 import type { Note } from "../events/note";
+import type { Cause } from "../world/causes/cause";
+import type { FindMessage } from "../world/copies";
 import type { World } from "../world/world";
 
 export interface Advice extends Omit<Note, "at" | "severity"> {
@@ -10,14 +12,19 @@ export interface Advice extends Omit<Note, "at" | "severity"> {
   pid?: number;
   /** For a mistake that stays in the broker, where a new run would not show it again. */
   stillHolds?: () => boolean;
+  /** Whether an event, which the world has taken in, has removed the cause. */
+  isMendedBy?: (event: LogEvent) => boolean;
 }
 
 export interface Desk {
   /** Rules see an event before it changes the world, so what it removes is still there. */
   world: World;
   tell: (advice: Advice) => void;
+  /** Tells of a cause, if it is of a kind that learners seldom intend. Says whether it was. */
+  explain: (cause: Cause | undefined, about?: Partial<Advice>) => boolean;
+  findMessage: FindMessage;
   /** Whether a note has named an error since then, so that a vaguer one would only distract. */
-  explainedSince: (at: number) => boolean;
+  explainedSince: (at: number, orWarned?: boolean) => boolean;
   /** Withdraws a note that later events have proved wrong. */
   retract: (id: string, subject: string) => void;
 }

@@ -10,4 +10,6 @@ export interface Note {
   message: string;
   at: number;
   source?: SourceLocation;
+  /** Where two lines disagree, either may be the wrong one. This is the second. */
+  otherSource?: SourceLocation;
 }

@@ -49,7 +49,7 @@ export class LiveSession {
     this.namesOnPage = new Set(Object.keys(setup.files));
     this.events = new Batcher(FRAME_MS, (events) => notify({ type: "events", events }), EVENTS_PER_BATCH);
 
-    const coach = new Coach((notes) => notify({ type: "notes", notes }), { latestRunsOnly: true });
+    const coach = new Coach((notes) => notify({ type: "notes", notes }), { isLive: true });
     for (const event of this.machine.snapshot()) coach.observe(event);
     this.machine.onOutput = (pid, data) => coach.read(pid, data);
     this.coachTimer = setInterval(() => coach.settle(wallClock.now()), COACH_SETTLE_MS);

@@ -1,7 +1,7 @@
 import type { EventOf, LogEvent } from "../events/log-event";
 import { libraryOfProduct } from "../languages/clients";
 import { actingProgram, programOn, seatConnection, unseat } from "./programs";
-import { findChannel, findQueue, type Channel, type World } from "./world";
+import { findChannel, findQueue, type Channel, type Program, type World } from "./world";
 
 function openConnection(world: World, opened: EventOf<"connection.opened">): void {
   const process = world.processes.get(opened.pid);
@@ -37,7 +37,9 @@ function addConsumer(world: World, added: EventOf<"consumer.added">): void {
   world.consumers.set(added.consumer, consumer);
   channel.consumers.add(consumer);
   findQueue(world, added)?.consumers.add(consumer);
-  actingProgram(world, added).reads.set(added.queue, "consume");
+  const program = actingProgram(world, added);
+  program.reads.set(added.queue, "consume");
+  program.stoppedBy = undefined;
 }
 
 function removeConsumer(world: World, event: EventOf<"consumer.removed">): void {
@@ -45,8 +47,16 @@ function removeConsumer(world: World, event: EventOf<"consumer.removed">): void 
   if (!consumer) return;
   world.consumers.delete(event.consumer);
   findQueue(world, event)?.consumers.delete(consumer);
+  const program = programOn(world, consumer.added.connection);
+  if (program) program.stoppedBy = event;
   // A closing channel keeps its list, for whoever looks at the closing.
   if (event.reason !== "channel-closed") consumer.channel.consumers.delete(consumer);
+}
+
+/** A consumer goes before its channel and its connection do, and their events have the reason. */
+function followStop(program: Program | undefined, event: EventOf<"channel.closed" | "connection.closed">): void {
+  if (program?.stoppedBy?.type === "consumer.removed" && program.stoppedBy.reason === "channel-closed")
+    program.stoppedBy = event;
 }
 
 /** Applies an event about a process, a connection, a channel or a consumer. True if the picture's shape changes. */
@@ -73,6 +83,7 @@ export function changeClients(world: World, event: LogEvent): boolean {
     case "connection.closed": {
       const program = programOn(world, event.connection);
       if (program) unseat(world, program, event);
+      if (program) followStop(program, event);
       world.connections.delete(event.connection);
       return true;
     }
@@ -80,7 +91,9 @@ export function changeClients(world: World, event: LogEvent): boolean {
       openChannel(world, event);
       return false;
     case "channel.closed":
-      channel?.connection.channels.delete(event.channel);
+      if (!channel) return false;
+      channel.connection.channels.delete(event.channel);
+      if (event.error && channel.consumers.size > 0) followStop(programOn(world, event.connection), event);
       return false;
     case "channel.mode":
       if (channel) channel.mode = event;

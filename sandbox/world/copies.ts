@@ -90,6 +90,7 @@ export function moveCopy(world: World, queue: Queue, event: CopyEvent, findMessa
       break;
     }
     case "message.discarded":
+      queue.lastLoss = event;
       if (!queue.held.delete(message)) takeReady(queue, message);
       break;
   }

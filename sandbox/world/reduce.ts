@@ -3,16 +3,34 @@ import { changeClients } from "./clients";
 import { followDelivery, moveCopy, type FindMessage } from "./copies";
 import { actingProgram, programOn, remember, startReading } from "./programs";
 import { changeTopology } from "./topology";
-import { DIRECT_REPLY, emptyWorld, findExchange, findQueue, isRecalled, type Published, type World } from "./world";
+import {
+  DIRECT_REPLY,
+  emptyWorld,
+  findExchange,
+  findQueue,
+  isDirectReply,
+  isRecalled,
+  type Exchange,
+  type Published,
+  type World,
+} from "./world";
+
+function pass(exchange: Exchange | undefined, message: Published): void {
+  if (!exchange) return;
+  exchange.last = message;
+  if (message.queues.length === 0 && !isDirectReply(message.routingKey)) exchange.lastDropped = message;
+}
 
 function publish(world: World, message: Published): void {
   if (isRecalled(message)) return;
   const exchange = findExchange(world, message);
+  pass(exchange, message);
   if (exchange && !exchange.used) {
     exchange.used = true;
     world.shape++;
   }
   for (const hop of message.hops) {
+    if (hop.to.kind === "exchange") pass(findExchange(world, { vhost: message.vhost, exchange: hop.to.name }), message);
     const queue = hop.via === "default" ? findQueue(world, { vhost: message.vhost, queue: hop.to.name }) : undefined;
     if (queue && !queue.addressed) {
       queue.addressed = true;

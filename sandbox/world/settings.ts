@@ -17,3 +17,9 @@ export function deadLetterExchangeOf(queue: Queue): string | undefined {
 export function alternateExchangeOf(exchange: Exchange): string | undefined {
   return asName(exchange.declared.arguments["alternate-exchange"] ?? exchange.policy?.definition["alternate-exchange"]);
 }
+
+/** Where the value that is in force comes from, as words. */
+export function originOf(queue: Queue, name: string): string {
+  const isArgument = queue.declared.arguments[`x-${name}`] === queueSetting(queue, name);
+  return isArgument ? `its argument \`x-${name}\`` : `\`${name}\` in the policy \`${queue.policy?.policy}\``;
+}

@@ -1,6 +1,8 @@
 import type { EventOf, LogEvent } from "../events/log-event";
 import { emptyVhost, vhostIn, type Binding, type Policy, type Vhost, type World } from "./world";
 
+const MAX_FORMER_QUEUES = 200;
+
 function ensureVhost(world: World, name: string): Vhost {
   if (!world.vhosts.has(name)) world.vhosts.set(name, emptyVhost());
   return vhostIn(world, name);
@@ -20,6 +22,13 @@ function declareQueue(world: World, declared: EventOf<"queue.declared">): void {
     held: new Map(),
   });
   world.latestVhost = declared.vhost;
+}
+
+function deleteQueue({ queues, formerQueues }: Vhost, event: EventOf<"queue.deleted">): void {
+  const declared = queues.get(event.queue)?.declared;
+  queues.delete(event.queue);
+  if (declared) formerQueues.set(event.queue, { ...event, declared });
+  if (formerQueues.size > MAX_FORMER_QUEUES) formerQueues.delete(formerQueues.keys().next().value!);
 }
 
 function applyPolicy(world: World, event: EventOf<"policy.applied">): void {
@@ -59,7 +68,7 @@ export function changeTopology(world: World, event: LogEvent): boolean {
       declareQueue(world, event);
       return true;
     case "queue.deleted":
-      vhostIn(world, event.vhost).queues.delete(event.queue);
+      deleteQueue(vhostIn(world, event.vhost), event);
       for (const program of world.programs.values()) {
         if (program.vhost === event.vhost) program.reads.delete(event.queue);
       }

@@ -13,6 +13,9 @@ export interface Exchange {
   policy?: Policy;
   /** A message has entered it. */
   used: boolean;
+  /** The latest message to pass through, and the latest of those that reached no queue. */
+  last?: Published;
+  lastDropped?: Published;
   /** Those that lead from it. */
   bindings: Set<Binding>;
 }
@@ -37,6 +40,7 @@ export interface Queue {
   unacked: number;
   /** How many messages it has ever been given. */
   received: number;
+  lastLoss?: EventOf<"message.discarded">;
   consumers: Set<Consumer>;
   bindings: Set<Binding>;
   /** The first ready copies, next to leave first. The rest are only counted. */
@@ -45,8 +49,12 @@ export interface Queue {
   held: Map<number, Copy & { program: string }>;
 }
 
+export type FormerQueue = EventOf<"queue.deleted"> & { declared: Queue["declared"] };
+
 export interface Vhost {
   exchanges: Map<string, Exchange>;
+  /** The last few queues to go, by name. */
+  formerQueues: Map<string, FormerQueue>;
   queues: Map<string, Queue>;
 }
 
@@ -105,6 +113,8 @@ export interface Program {
   connection?: number;
   pid?: number;
   lastSeenAt: number;
+  /** What ended its latest consumer, until it starts another. */
+  stoppedBy?: EventOf<"consumer.removed" | "channel.closed" | "connection.closed">;
   /** Exchanges that it has published to. */
   writes: Set<string>;
   /** Queues that it has read, and how. */
@@ -171,7 +181,7 @@ export function copyWorld(world: World): World {
 }
 
 export function emptyVhost(): Vhost {
-  return { exchanges: new Map(), queues: new Map() };
+  return { exchanges: new Map(), formerQueues: new Map(), queues: new Map() };
 }
 
 /** An empty one, if there is none of that name. */

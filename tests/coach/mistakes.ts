@@ -234,9 +234,137 @@ export const MISTAKES: Case[] = [
   ["return-unheard", 1, python('channel.basic_publish("", "nowhere", "job", mandatory=True)\nconnection.close()')],
   ["prefetch-size", 1, python("channel.basic_qos(1)")],
   ["declare-result-as-name", 1, python('channel.queue_bind(channel.queue_declare("", exclusive=True), "amq.fanout")')],
+  ["return-unheard", 1, node('channel.sendToQueue("Jobs", job, { mandatory: true });')],
+  [
+    "ttl-behind-head",
+    2,
+    python(
+      'send(expiration="3000")\nchannel.basic_publish("", "jobs", "x", pika.BasicProperties(expiration="1000"))\nconnection.sleep(5)',
+    ),
+  ],
+  ["message-expired", 1, node('await channel.assertQueue("q", { messageTtl: 0 });\nchannel.sendToQueue("q", job);')],
+  [
+    "default-delivery-limit",
+    1,
+    node(
+      'await channel.assertQueue("q", { arguments: { "x-queue-type": "quorum" } });\nchannel.sendToQueue("q", job);\nawait channel.consume("q", (message) => channel.nack(message));',
+    ),
+  ],
+  [
+    "refused-unheard",
+    2,
+    node(
+      'await channel.assertQueue("q", { maxLength: 0, overflow: "reject-publish" });\nchannel.sendToQueue("q", job);',
+    ),
+  ],
+  [
+    "dead-letter-cycle",
+    1,
+    node(
+      'await channel.assertQueue("q", { messageTtl: 500, deadLetterExchange: "" });\nchannel.sendToQueue("q", job);',
+    ),
+  ],
+  ["queue-vanished", 1, node('await channel.assertQueue("q", { expires: 1000 });\nchannel.sendToQueue("q", job);')],
+  [
+    "alternate-dropped",
+    1,
+    node(
+      'await channel.assertExchange("in", "direct", { alternateExchange: "spare" });\nchannel.publish("in", "key", job);',
+    ),
+  ],
+  [
+    "exchange-name-mismatch",
+    3,
+    node(
+      'for (const name of ["log", "logs", "event", "events"]) await channel.assertExchange(name, "fanout");\nawait channel.bindQueue("jobs", "events", "");\nchannel.publish("event", "", job);',
+    ),
+  ],
+  [
+    "wildcard-in-routing-key",
+    2,
+    node('await channel.bindQueue("jobs", "amq.topic", "logs.error");\nchannel.publish("amq.topic", "logs.*", job);'),
+  ],
+  [
+    "x-headers-ignored",
+    1,
+    node(
+      'await channel.bindQueue("jobs", "amq.match", "", { "x-match": "any", "x-kind": "a" });\nchannel.publish("amq.match", "", job, { headers: { "x-kind": "a" } });',
+    ),
+  ],
+  [
+    "nothing-matches",
+    1,
+    node(
+      'await channel.bindQueue("jobs", "amq.topic", "eu.*");\nawait channel.consume("jobs", () => {});\nchannel.publish("amq.topic", "orders.eu", job);',
+    ),
+  ],
+  [
+    "stream-needs-acks",
+    4,
+    node(
+      'await channel.assertQueue("s", { arguments: { "x-queue-type": "stream" } });\nfor (let i = 0; i < 5; i++) channel.sendToQueue("s", job);\nawait channel.prefetch(2);\nawait channel.consume("s", () => {}, { arguments: { "x-stream-offset": "first" } });',
+    ),
+  ],
+  [
+    "stream-offset",
+    4,
+    node(
+      'await channel.assertQueue("s", { arguments: { "x-queue-type": "stream" } });\nchannel.sendToQueue("s", job);\nawait channel.prefetch(2);\nawait channel.consume("s", (message) => channel.ack(message));',
+    ),
+  ],
+  [
+    "standing-by",
+    1,
+    node(
+      'await channel.assertQueue("q", { arguments: { "x-single-active-consumer": true } });\nfor (const _ of "ab") await channel.consume("q", (message) => channel.ack(message));\nfor (const _ of "ab") channel.sendToQueue("q", job);',
+    ),
+  ],
+  [
+    "lower-priority",
+    1,
+    node(
+      'await channel.consume("jobs", (message) => channel.ack(message), { priority: 5 });\nawait channel.consume("jobs", (message) => channel.ack(message));\nfor (const _ of "ab") channel.sendToQueue("jobs", job);',
+    ),
+  ],
+  [
+    "shared-queue",
+    2,
+    node(
+      'await channel.bindQueue("jobs", "amq.fanout", "");\nfor (const _ of "ab") await channel.consume("jobs", (message) => channel.ack(message));\nfor (const _ of "ab") channel.publish("amq.fanout", "", job);',
+    ),
+  ],
+  [
+    "priority-needs-prefetch",
+    2,
+    node(
+      'await channel.assertQueue("q", { maxPriority: 5 });\nawait channel.consume("q", (message) => sleep(1000).then(() => channel.ack(message)));\nfor (const priority of [1, 5]) channel.sendToQueue("q", job, { priority });',
+    ),
+  ],
+  [
+    "priority-capped",
+    2,
+    node('await channel.assertQueue("q", { maxPriority: 5 });\nchannel.sendToQueue("q", job, { priority: 9 });'),
+  ],
+  [
+    "unacked-forever",
+    1,
+    node(
+      'await channel.consume("jobs", (message) => message.fields.deliveryTag !== 2 && channel.ack(message));\nsetInterval(() => channel.sendToQueue("jobs", job), 2000);',
+    ),
+  ],
+  ["purge-leaves-unacked", 3, python('send()\nchannel.basic_get("jobs")\nchannel.queue_purge("jobs")')],
 ];
 
 export const RIGHT_PROGRAMS: Record<string, Record<string, string>> = {
+  "a consumer whose producer has not started": node(
+    'await channel.consume("jobs", (message) => channel.ack(message));',
+  ),
+  "a delay queue with one delay": python(
+    'channel.queue_declare("wait", durable=True, arguments={"x-message-ttl": 1000, "x-dead-letter-exchange": "", "x-dead-letter-routing-key": "jobs"})\nfor _ in range(3): channel.basic_publish("", "wait", "x"); connection.sleep(0.3)\nconnection.sleep(3)',
+  ),
+  "a stream that is read and acknowledged": node(
+    'await channel.assertQueue("s", { arguments: { "x-queue-type": "stream" } });\nfor (let i = 0; i < 5; i++) channel.sendToQueue("s", job);\nawait channel.prefetch(2);\nawait channel.consume("s", (message) => channel.ack(message), { arguments: { "x-stream-offset": "first" } });',
+  ),
   "a server that publishes what it is sent": node(
     '(await import("node:http")).createServer(() => {}).listen(8000);\nchannel.sendToQueue("jobs", job);',
   ),

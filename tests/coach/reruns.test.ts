@@ -3,7 +3,7 @@ import { Coach } from "../../sandbox/coach/coach";
 import type { EventOf } from "../../sandbox/events/log-event";
 
 /** A coach as the page has it. Each program has one connection, numbered as its process, and shares `helper.py`. */
-function watch(coach = new Coach(undefined, { latestRunsOnly: true })) {
+function watch(coach = new Coach(undefined, { isLive: true })) {
   const here = { at: 0, vhost: "/" };
   const from = (pid: number) => ({ ...here, connection: pid, channel: 1, source: { file: "helper.py", line: 3 } });
   coach.observe({ type: "vhost.added", ...here });

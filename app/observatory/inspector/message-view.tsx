@@ -1,14 +1,16 @@
 import { useMemo, type ReactNode } from "react";
 import type { MessageProperties } from "../../../sandbox/events/values";
 import { BODY_PREVIEW_BYTES } from "../../../sandbox/events/values";
+import { whyWaiting } from "../../../sandbox/world/causes/waiting";
 import { BindingMatch } from "../binding-match";
 import { useScope } from "../context";
 import { formatJson } from "../format";
 import { formatNumber, plural } from "../../../sandbox/text/quantities";
-import { crossingsOf, journeyOf, type Crossing } from "../model/story";
-import { isDirectReply, type Published } from "../../../sandbox/world/world";
+import { crossingsOf, journeyOf, type Crossing, type Journey } from "../model/story";
+import { findQueue, isDirectReply, type Published, type Queue, type World } from "../../../sandbox/world/world";
 import { Facts, Hint, Key, Lines, Link, Section, SourceLink } from "../parts";
 import styles from "./inspector.module.css";
+import { Why } from "./why";
 
 const MAX_EXPLAINED = 40;
 const EVENTS_READ_IN_A_BURST = 5_000;
@@ -77,8 +79,21 @@ function Routing({ crossing, message }: { crossing: Crossing; message: Published
   );
 }
 
+const MAX_QUEUES_EXPLAINED = 3;
+
+function queuesHolding(world: World, { vhost, message, queues }: Published, journey: Journey): Queue[] {
+  const holds = (queue: Queue): boolean =>
+    queue.held.has(message) ||
+    queue.front.some((copy) => copy.message === message) ||
+    (queue.front.length < queue.ready && journey.waitingIn.has(queue.declared.queue));
+  return queues
+    .flatMap((queue) => findQueue(world, { vhost, queue }) ?? [])
+    .filter(holds)
+    .slice(0, MAX_QUEUES_EXPLAINED);
+}
+
 function KnownMessage({ message }: { message: Published }): ReactNode {
-  const { player, showMoment } = useScope();
+  const { player, frame, showMoment } = useScope();
   const { history } = player;
   const crossings = useMemo(() => crossingsOf(history, message), [history, message]);
   // The whole journey, also while the picture is paused partway along it. In a burst, only its start.
@@ -89,6 +104,16 @@ function KnownMessage({ message }: { message: Published }): ReactNode {
   const isCut = message.size > BODY_PREVIEW_BYTES;
   return (
     <>
+      {queuesHolding(frame.world, message, journey).map((queue) => (
+        <Why
+          key={queue.declared.queue}
+          question="Why is this waiting?"
+          cause={whyWaiting(frame.world, queue, message, history.findMessage)}
+        />
+      ))}
+      {journey.causes.map((cause, index) => (
+        <Why key={index} question={cause.title} cause={cause} />
+      ))}
       <Section title={`Body · ${plural(message.size, "byte")}${message.bodyEncoding === "base64" ? " · base64" : ""}`}>
         {message.size > 0 && <pre className={styles.payload}>{message.body}</pre>}
         {isCut && <Hint>Only the first {formatNumber(BODY_PREVIEW_BYTES)} bytes are shown.</Hint>}

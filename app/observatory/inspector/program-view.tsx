@@ -1,12 +1,24 @@
 import type { ReactNode } from "react";
+import { whyGone, whyIdle } from "../../../sandbox/world/causes/idle";
 import { Faults } from "../actions";
 import { useScope } from "../context";
 import { formatNumber } from "../../../sandbox/text/quantities";
 import { BY_HAND, holdingOf } from "../../../sandbox/world/programs";
-import { consumersIn, type Program } from "../../../sandbox/world/world";
+import { consumersIn, findQueue, type Consumer, type Program } from "../../../sandbox/world/world";
 import { Buttons, Facts, Hint, Key, Link, Section, SourceLink } from "../parts";
 import { MessageList } from "./message-list";
 import { tableFacts } from "./topology-views";
+import { Why } from "./why";
+
+const MAX_EXPLAINED = 3;
+
+function WhyIdle({ added }: { added: Consumer["added"] }): ReactNode {
+  const { world } = useScope().frame;
+  const [queue, consumer] = [findQueue(world, added), world.consumers.get(added.consumer)];
+  if (!queue || !consumer) return null;
+  const question = `Why does this get nothing${consumer.received > 0 ? " more" : ""}?`;
+  return <Why question={question} cause={whyIdle(world, queue, consumer)} />;
+}
 
 export function ProgramView({ program }: { program: Program }): ReactNode {
   const { world, vhost } = useScope().frame;
@@ -25,6 +37,10 @@ export function ProgramView({ program }: { program: Program }): ReactNode {
           {program.label === BY_HAND ? "What was done through the management API." : "Its connection has closed."}
         </Hint>
       )}
+      <Why question="Why does this get nothing?" cause={whyGone(program)} />
+      {consumers.slice(0, MAX_EXPLAINED).map((added) => (
+        <WhyIdle key={added.consumer} added={added} />
+      ))}
       <Facts
         facts={[
           ["Published", formatNumber(program.sent)],

@@ -1,6 +1,8 @@
 import { Unlink } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { JsonTable } from "../../../sandbox/events/values";
+import { whyEmpty } from "../../../sandbox/world/causes/empty";
+import { whyBacklog } from "../../../sandbox/world/causes/waiting";
 import { Button } from "../../ui/button";
 import { ExchangeActions, QueueActions, QueueEdits } from "../actions";
 import { BindingMatch } from "../binding-match";
@@ -16,6 +18,7 @@ import type { Binding, Exchange, Queue } from "../../../sandbox/world/world";
 import { Buttons, Facts, Hint, Key, Link, Section, SourceLink } from "../parts";
 import styles from "./inspector.module.css";
 import { MessageList } from "./message-list";
+import { Why } from "./why";
 
 const MAX_LISTED = 50;
 
@@ -82,6 +85,8 @@ export function QueueView({ queue }: { queue: Queue }): ReactNode {
         <QueueActions name={name} />
         <QueueEdits name={name} />
       </Buttons>
+      {queue.ready > 0 && <Why question="Why is this waiting?" cause={whyBacklog(world, queue)} />}
+      {queue.received === 0 && <Why question="Why does this get nothing?" cause={whyEmpty(world, queue)} />}
       <MessageList title="Ready" count={queue.ready} messages={queue.front.map((copy) => copy.message)} />
       <MessageList title="Unacked" count={queue.unacked} messages={[...queue.held.keys()]} />
       <Settings of={queue} features={queueFeatures(queue)} />

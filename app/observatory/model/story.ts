@@ -1,11 +1,17 @@
 import type { LogEvent } from "../../../sandbox/events/log-event";
 import type { SourceLocation } from "../../../sandbox/events/values";
+import type { Cause } from "../../../sandbox/world/causes/cause";
+import { whyDiscarded, whyQueueWent } from "../../../sandbox/world/causes/lost";
+import { whyUnrouted } from "../../../sandbox/world/causes/unrouted";
+import { whyOvertaken } from "../../../sandbox/world/causes/waiting";
 import type { History } from "./history";
 import { code, isBeat, narrate, type Names } from "./narrate";
 import { programOn } from "../../../sandbox/world/programs";
 import { reduce } from "../../../sandbox/world/reduce";
 import {
   findExchange,
+  findQueue,
+  isDirectReply,
   isRecalled,
   type Binding,
   type Exchange,
@@ -79,6 +85,21 @@ export interface Journey {
   lines: Line[];
   /** Steps beyond those listed, as when a message is requeued without end. */
   omitted: number;
+  /** Why it was lost, returned or overtaken on the way. One of each kind. */
+  causes: Cause[];
+  /** The queues in which it is ready at the end. */
+  waitingIn: Set<string>;
+}
+
+function causeOf(history: History, world: World, event: LogEvent): Cause | undefined {
+  if (event.type === "message.published") {
+    return event.queues.length > 0 || isDirectReply(event.routingKey) ? undefined : whyUnrouted(world, event);
+  }
+  if (event.type !== "message.discarded" && event.type !== "queue.deleted") return undefined;
+  const queue = findQueue(world, event);
+  if (!queue) return undefined;
+  if (event.type === "queue.deleted") return whyQueueWent({ ...event, declared: queue.declared });
+  return whyDiscarded(world, queue, event, history.findMessage(event.message));
 }
 
 /** All that happened before `until` to a message, to what it was before it died, and to its dead letters. */
@@ -90,8 +111,9 @@ export function journeyOf(history: History, message: Published, until: number): 
   const start = history.positionOf(first.message) ?? until;
   const world = history.worldAt(start);
   const family = new Set([first.message]);
-  const journey: Journey = { lines: [], omitted: 0 };
   const waitingIn = new Set<string>();
+  const journey: Journey = { lines: [], omitted: 0, causes: [], waitingIn };
+  const requeuedIn = new Set<string>();
 
   for (let position = start; position < until; position++) {
     const event = history.eventAt(position)!;
@@ -102,6 +124,20 @@ export function journeyOf(history: History, message: Published, until: number): 
       (event.type === "queue.purged" || event.type === "queue.deleted") &&
       event.vhost === message.vhost &&
       waitingIn.delete(event.queue);
+    const overtakes =
+      event.type === "message.delivered" &&
+      !isOurs &&
+      event.message > message.message &&
+      event.vhost === message.vhost &&
+      waitingIn.has(event.queue) &&
+      findQueue(world, event)?.declared.queueType !== "stream";
+    const later = overtakes ? history.findMessage(event.message) : undefined;
+    const cause =
+      overtakes && later
+        ? whyOvertaken(message, later, requeuedIn.has(event.queue))
+        : (isOurs || wipesOurs) && causeOf(history, world, event);
+    if (cause && !journey.causes.some(({ id }) => id === cause.id)) journey.causes.push(cause);
+    if (isOurs && event.type === "message.requeued") requeuedIn.add(event.queue);
     if (isOurs && "queue" in event) {
       if (event.type === "message.enqueued" || event.type === "message.requeued") waitingIn.add(event.queue);
       else waitingIn.delete(event.queue);

@@ -126,9 +126,17 @@ export const PIKA_ERRORS: KnownError[] = [
   {
     pattern: /ReentrancyError/,
     id: "nested-consuming",
-    title: "Consuming from inside a callback",
+    title: "The connection is already consuming",
     message:
-      "`start_consuming` cannot be called from a callback. Register every consumer with `basic_consume` first, and then call it once.",
+      "`start_consuming` was called while a callback of the same connection was running, either from that callback or from another thread. A pika connection belongs to one thread. Open a connection in each thread, or register every consumer with `basic_consume` first, and then call `start_consuming` once.",
+  },
+  {
+    pattern:
+      /pop from an empty deque|tx buffer size underflow|_tx_buffers is empty|_AsyncTransportBase\._initate_abort\(\) expected non-_STATE_COMPLETED/,
+    id: "shared-connection",
+    title: "Threads share a connection",
+    message:
+      "Two threads used one pika connection at the same moment, and its buffers are not made for that. Open a connection in each thread, or hand the call to the connection's own thread with `connection.add_callback_threadsafe`.",
   },
   {
     pattern:

@@ -13,10 +13,11 @@ import {
 } from "../../world/world";
 import { Recent } from "../recent";
 import type { Advice, Rule } from "../rule";
-import { autoAckOption, code, example, quirk } from "../wording";
+import { autoAckOption, code, example, quirk } from "../../world/causes/wording";
 
 /** Slow work looks the same as a missing ack, so the note waits, and is withdrawn if the ack comes after all. */
 const SILENCE_MS = { severalAndNeverAcked: 10_000, otherwise: 30_000 };
+const SKIPPED = "and acknowledged later ones, but left some out";
 const REQUEUES_IN_A_LOOP = 5;
 
 function unacked(channel: Channel, what: string, event: Delivery = channel.held.values().next().value!): Advice {
@@ -34,6 +35,11 @@ function unacked(channel: Channel, what: string, event: Delivery = channel.held.
       `Ack once the work is done, on every path through the code.${ack}${neverRan}`,
     source: consumer?.added.source ?? event.source,
   };
+}
+
+/** Later deliveries of the same consumer have been settled, and this one has not. */
+function wasSkipped(channel: Channel, delivery: Delivery): boolean {
+  return channel.consumers.size <= 1 && channel.lastTag - delivery.deliveryTag >= channel.held.size;
 }
 
 /** How a delivery ended, or at which line. */
@@ -85,13 +91,15 @@ function unknownTag(
 export const acknowledgements: Rule = ({ world, tell, retract, explainedSince }) => {
   const requeues = new Recent<string, number>();
   /** Queues whose note rests on silence alone, with the channel that was silent. */
-  const suspected = new Map<string, Channel>();
+  const suspected = new Map<string, { channel: Channel; skipped?: Delivery }>();
   /** Channels that closed with messages in hand, until it is known how their program ended. */
   const abandoned = new Recent<number | undefined, Channel | undefined>();
   /** Programs whose ack never left the client library, which another note explains. */
   const triedToAck = new Recent<number, boolean>();
 
   const settled = new WeakMap<Channel, Recent<number, Settled>>();
+
+  const isStream = (delivery: Delivery): boolean => findQueue(world, delivery)?.declared.queueType === "stream";
 
   function settledOn(channel: Channel): Recent<number, Settled> {
     if (!settled.has(channel)) settled.set(channel, new Recent());
@@ -102,7 +110,8 @@ export const acknowledgements: Rule = ({ world, tell, retract, explainedSince })
     const channel = findChannel(world, event);
     const delivery = channel?.held.get(copyKey(event));
     if (channel && delivery && event.source) settledOn(channel).set(delivery.deliveryTag, event.source);
-    if (suspected.size === 0 || suspected.get(event.queue) !== channel) return;
+    const suspect = suspected.get(event.queue);
+    if (!suspect || suspect.channel !== channel || (suspect.skipped && suspect.skipped !== delivery)) return;
     if (suspected.delete(event.queue)) retract("unacked-forever", event.queue);
   }
 
@@ -112,7 +121,11 @@ export const acknowledgements: Rule = ({ world, tell, retract, explainedSince })
       if (channel) settledOn(channel).set(event.deliveryTag, "by auto-ack");
     },
     "message.acked": acquit,
-    "message.discarded": acquit,
+    "message.discarded"(event) {
+      acquit(event);
+      // The queue has ended the loop, and the loss has a note of its own.
+      if (event.reason === "delivery_limit") retract("requeue-loop", event.queue);
+    },
 
     "message.requeued"(event) {
       if (event.reason === "channel-closed") return;
@@ -129,7 +142,10 @@ export const acknowledgements: Rule = ({ world, tell, retract, explainedSince })
         message:
           `One message has been requeued to ${code(event.queue)} ${times} times. A nack carries only the delivery tag, so ` +
           "a changed header never reaches the broker: the original is requeued at the front, and blocks the rest. Reject " +
-          "it to a dead-letter exchange, republish a copy with a new count, or use a quorum queue's delivery limit." +
+          "it to a dead-letter exchange, or republish a copy with a new count." +
+          (queue.declared.queueType === "quorum"
+            ? " After 20 returns this quorum queue drops it."
+            : " A quorum queue's delivery limit ends such a loop too.") +
           reject,
         source: event.source,
       });
@@ -145,7 +161,8 @@ export const acknowledgements: Rule = ({ world, tell, retract, explainedSince })
           severity: "error",
           source: event.source,
         });
-      if (!event.error && channel.held.size > 0) abandoned.set(channel.connection.opened.pid, channel);
+      const oldest = channel.held.values().next().value;
+      if (!event.error && oldest && !isStream(oldest)) abandoned.set(channel.connection.opened.pid, channel);
     },
 
     "connection.closed"({ connection, reason }) {
@@ -156,6 +173,7 @@ export const acknowledgements: Rule = ({ world, tell, retract, explainedSince })
       if (reason !== "client" && reason !== "lost") abandoned.set(client.opened.pid, undefined);
       if (reason !== "client" || client.process?.signalled) return;
       if (channel.lastSettledAt === undefined) tell(unacked(channel, "and disconnected without acknowledging any"));
+      else if (wasSkipped(channel, channel.held.values().next().value!)) tell(unacked(channel, SKIPPED));
     },
 
     "process.unsent"({ pid, method }) {
@@ -195,13 +213,14 @@ export const acknowledgements: Rule = ({ world, tell, retract, explainedSince })
           const consumer = world.consumers.get(event.consumer);
           if (judged.has(consumer)) continue;
           judged.add(consumer);
-          if (findQueue(world, event)?.declared.queueType === "stream") continue;
+          if (isStream(event)) continue;
           const { lastSettledAt } = consumer ?? channel;
           const hoards = lastSettledAt === undefined && (consumer?.holding ?? channel.held.size) > 1;
-          const silentMs = now - Math.max(event.at, lastSettledAt ?? 0);
+          const isSkipped = wasSkipped(channel, event);
+          const silentMs = now - Math.max(event.at, isSkipped ? 0 : (lastSettledAt ?? 0));
           if (silentMs < (hoards ? SILENCE_MS.severalAndNeverAcked : SILENCE_MS.otherwise)) continue;
-          suspected.set(event.queue, channel);
-          tell(unacked(channel, "a while ago, and has not acknowledged them", event));
+          suspected.set(event.queue, { channel, skipped: isSkipped ? event : undefined });
+          tell(unacked(channel, isSkipped ? SKIPPED : "a while ago, and has not acknowledged them", event));
         }
       }
     },

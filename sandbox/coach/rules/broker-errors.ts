@@ -1,9 +1,9 @@
 import type { AmqpFailure } from "../../events/broker-events";
-import type { EventOf } from "../../events/log-event";
+import type { EventOf, LogEvent } from "../../events/log-event";
 import type { Library } from "../../languages/clients/library";
 import { vhostIn, type Vhost } from "../../world/world";
 import type { Advice, Rule } from "../rule";
-import { code, didYouMean, example, quirk } from "../wording";
+import { code, didYouMean, example, quirk } from "../../world/causes/wording";
 
 interface Case {
   /** What the pattern captured. */
@@ -13,14 +13,21 @@ interface Case {
   vhost: Vhost;
 }
 
-type Explanation = Pick<Advice, "id" | "title" | "message">;
+type Explanation = Pick<Advice, "id" | "title" | "message" | "otherSource" | "isMendedBy">;
+
+function isNamed(event: LogEvent, name: string): boolean {
+  return ("queue" in event ? event.queue : "exchange" in event && event.exchange) === name;
+}
 
 /** The first pattern that matches the broker's text explains it. */
 const EXPLANATIONS: [RegExp, (details: Case) => Explanation][] = [
   [
     /inequivalent arg '(.+?)' for (queue|exchange) '(.*)' in vhost .*?: received (.*) but current is (.*)$/s,
-    ({ found: [setting = "", kind, name = "", wanted, current] }) => ({
+    ({ found: [setting = "", kind, name = "", wanted, current], vhost }) => ({
       id: "redeclare-mismatch",
+      otherSource: (kind === "queue" ? vhost.queues : vhost.exchanges).get(name)?.declared.source,
+      isMendedBy: (event) =>
+        event.type === `${kind}.deleted` && isNamed(event, name) && "reason" in event && event.reason === "admin",
       title: `The ${kind} already exists with other settings`,
       message:
         `The ${kind} ${code(name)} exists with ${code(setting)} as ${current}, and this declaration says ${wanted}. ` +
@@ -55,6 +62,7 @@ const EXPLANATIONS: [RegExp, (details: Case) => Explanation][] = [
           : "";
       return {
         id: `missing-${kind}`,
+        isMendedBy: (event) => event.type === `${kind}.declared` && isNamed(event, name),
         title: `The ${kind} does not exist`,
         message:
           `There is no ${kind} ${code(name)}, so the broker closed the channel with 404.${guess}${mixUp}${late} Nothing is ` +

@@ -1,7 +1,8 @@
-import type { EventOf } from "../../events/log-event";
+import type { EventOf, LogEvent } from "../../events/log-event";
 import { Recent } from "../recent";
 import type { Advice, Rule } from "../rule";
-import { code, didYouMean } from "../wording";
+import { code, didYouMean } from "../../world/causes/wording";
+import { whyContainerRefused } from "./containers";
 
 const AMQP_PORT = 5672;
 /** A program that ends without an error may have been calling something else than a broker. */
@@ -45,16 +46,20 @@ export const connecting: Rule = ({ world, tell }) => {
       if (!refusal || world.processes.get(pid)?.signalled || (!error && !MEANT_FOR_BROKER.test(String(refusal.port))))
         return;
       tell({
-        ...whyNobodyAnswered(refusal),
+        ...(refusal.why ? whyContainerRefused(refusal, refusal.why) : whyNobodyAnswered(refusal)),
         severity: "error",
         subject: `${refusal.host}:${refusal.port}`,
         source: refusal.source,
+        isMendedBy: ({ type }) =>
+          type === "broker.started" && refusal.reached && refusal.port === AMQP_PORT && !refusal.why,
       });
     },
 
     "connection.refused"({ reason, pid, user = "", vhost = "/", source, error }) {
       lastRefusal.set(pid, undefined);
-      const common = { severity: "error", source, subject: `${user} ${vhost}` } as const;
+      const isMendedBy = (event: LogEvent): boolean =>
+        event.type === "connection.opened" && event.user === user && event.vhost === vhost;
+      const common = { severity: "error", source, subject: `${user} ${vhost}`, isMendedBy } as const;
       if (reason === "login") {
         tell({
           ...common,

@@ -1,8 +1,8 @@
 import type { SourceLocation } from "../../events/values";
-import { findChannel, findQueue, type Consumer } from "../../world/world";
+import { findChannel, findQueue, type Connection, type Consumer } from "../../world/world";
 import { Recent } from "../recent";
 import type { Advice, Rule } from "../rule";
-import { code, example, quirk } from "../wording";
+import { code, example, quirk } from "../../world/causes/wording";
 
 const CHURN = { connections: 15, withinMs: 5000 };
 const MANY_CHANNELS = 30;
@@ -19,9 +19,24 @@ export const connectionHabits: Rule = ({ world, tell, retract }) => {
   /** A crash also leaves frames unsent, and then the crash is the mistake. */
   const unsent = new Recent<number, Advice>();
 
+  /** Consumers whose connection the broker closed in good order, and which have not connected again. */
+  const sentAway = new Recent<number | undefined, Connection | undefined>();
+
+  function tellOfSilentEnd({ opened, library }: Connection): void {
+    tell({
+      id: "ends-with-connection",
+      severity: "tip",
+      subject: opened.label,
+      title: "The consumer ended with its connection",
+      message: `The broker closed the connection in good order (320), as it does when it shuts down, and ${opened.label} ended with no error and did not connect again.${quirk(library, "closesWithoutError")} To carry on, connect, declare and subscribe again.`,
+      source: opened.source,
+    });
+  }
+
   return {
     "connection.opened"({ pid, at, source, label }) {
       if (pid === undefined) return;
+      sentAway.set(pid, undefined);
       const times = [...(opened.get(pid) ?? []), at].slice(-CHURN.connections);
       opened.set(pid, times);
       if (times.length < CHURN.connections || at - times[0]! > CHURN.withinMs) return;
@@ -35,6 +50,8 @@ export const connectionHabits: Rule = ({ world, tell, retract }) => {
         source,
       });
     },
+
+    "socket.refused": ({ pid }) => sentAway.set(pid, undefined),
 
     "channel.opened"({ connection, source }) {
       const client = world.connections.get(connection);
@@ -92,6 +109,9 @@ export const connectionHabits: Rule = ({ world, tell, retract }) => {
     "process.ended"({ pid, exitCode, error, at }) {
       const lost = unsent.get(pid);
       if (lost && !error) return tell(lost);
+      const closed = sentAway.get(pid);
+      if (closed?.library?.quirks.closesWithoutError && exitCode === 0 && !closed.process?.signalled)
+        return tellOfSilentEnd(closed);
 
       const consumer = lastConsumer.get(pid);
       if (!consumer || exitCode !== 0 || at - consumer.added.at > AT_ONCE_MS || world.processes.get(pid)?.signalled)
@@ -112,20 +132,22 @@ export const connectionHabits: Rule = ({ world, tell, retract }) => {
       const client = world.connections.get(connection);
       // A consumer that the broker sent away did not choose to end.
       if (reason !== "client" && reason !== "lost") lastConsumer.set(client?.opened.pid, undefined);
+      if ((reason === "shutdown" || reason === "forced") && client && subscribedAt.get(connection))
+        sentAway.set(client.opened.pid, client);
       if (reason !== "heartbeat" || !client) return;
-      const wait = example(client.library, "wait");
+      const idle = client.hasReceived ? "" : quirk(client.library, "idleWithoutHeartbeats");
       const effect = client.hasReceived
         ? "Any ack after that is lost: the message is requeued, and its work will be done twice."
         : "Its next call on that connection fails.";
+      const cure =
+        idle ||
+        ` Wait in a way that keeps the connection served, move the work to a thread, or raise the heartbeat timeout.${example(client.library, "wait")}`;
       tell({
         id: "missed-heartbeats",
         severity: "error",
         subject: client.opened.label,
         title: "The connection missed its heartbeats",
-        message:
-          `${client.opened.label} blocked for longer than its heartbeat timeout of ${client.opened.heartbeatSeconds} s allows, so it sent ` +
-          `no heartbeats and the broker dropped the connection. ${effect} Wait in a way that keeps the connection served, ` +
-          `move the work to a thread, or raise the heartbeat timeout.${wait}`,
+        message: `${client.opened.label} sent no heartbeat for longer than its timeout of ${client.opened.heartbeatSeconds} s allows, so the broker dropped the connection. ${effect}${cure}`,
         source: subscribedAt.get(connection) ?? client.opened.source,
       });
     },

@@ -1,7 +1,8 @@
 import { QUEUE_ARGUMENTS } from "../../broker";
+import type { LogEvent } from "../../events/log-event";
 import { findQueue, libraryOf } from "../../world/world";
 import type { Rule } from "../rule";
-import { code, example, isSlipFor } from "../wording";
+import { code, example, isSlipFor } from "../../world/causes/wording";
 
 const KNOWN_ARGUMENTS = [...new Set(Object.values(QUEUE_ARGUMENTS).flat())];
 const OTHER_SPELLINGS: Record<string, string> = {
@@ -9,7 +10,6 @@ const OTHER_SPELLINGS: Record<string, string> = {
   ttl: "x-message-ttl",
   "x-dlx": "x-dead-letter-exchange",
 };
-const IDLE_MS = 3000;
 
 function argumentMeantBy(name: string): string | undefined {
   if (KNOWN_ARGUMENTS.includes(name)) return undefined;
@@ -22,7 +22,9 @@ function argumentMeantBy(name: string): string | undefined {
 export const declarations: Rule = ({ world, tell }) => ({
   "queue.declared"(event) {
     const { queue, source } = event;
-    const stillHolds = (): boolean => findQueue(world, event)?.declared === event;
+    const stillHolds = (): boolean => findQueue(world, event) !== undefined;
+    const isMendedBy = (later: LogEvent): boolean =>
+      later.type === "queue.deleted" && later.queue === queue && later.reason === "admin";
     if (!event.durable && !event.exclusive) {
       tell({
         id: "transient-queue",
@@ -35,6 +37,7 @@ export const declarations: Rule = ({ world, tell }) => ({
           example(libraryOf(world, event), "declareQueue"),
         source,
         stillHolds,
+        isMendedBy,
       });
     }
     for (const name of Object.keys(event.arguments)) {
@@ -47,29 +50,34 @@ export const declarations: Rule = ({ world, tell }) => ({
         message: `RabbitMQ ignores arguments that it does not know, such as ${code(name)} on ${code(queue)}. Did you mean ${code(meant)}?`,
         source,
         stillHolds,
+        isMendedBy,
       });
     }
   },
 
-  settle(now) {
-    for (const { queues } of world.vhosts.values()) {
-      const all = [...queues.values()];
-      const unread = all.filter(({ ready, consumers }) => ready > 0 && consumers.size === 0);
-      for (const { declared, consumers, received } of unread.length > 0 ? all : []) {
-        const [consumer] = consumers;
-        if (!consumer || received > 0 || now - consumer.added.at < IDLE_MS) continue;
-        const twin = unread.find((other) => isSlipFor(declared.queue, other.declared.queue))?.declared.queue;
-        if (twin === undefined) continue;
-        tell({
-          id: "queue-name-mismatch",
-          subject: declared.queue,
-          title: "Two queues have nearly the same name",
-          message:
-            `A consumer waits on the empty queue ${code(declared.queue)}, while messages wait in ${code(twin)} with no ` +
-            "consumer. Names must match exactly, and declaring a misspelt one makes a second queue.",
-          source: consumer.added.source,
-        });
-      }
-    }
+  // A durable queue keeps the bindings of earlier runs.
+  "binding.added"(event) {
+    const { to, key, source, exchange } = event;
+    const queue = to.kind === "queue" ? findQueue(world, { vhost: event.vhost, queue: to.name }) : undefined;
+    const old = [...(queue?.bindings ?? [])].find(
+      (other) =>
+        other.exchange === exchange &&
+        other.key !== key &&
+        source &&
+        other.source?.file === source.file &&
+        other.source.line === source.line &&
+        !world.connections.has(other.connection),
+    );
+    if (!old) return;
+    tell({
+      id: "old-binding",
+      severity: "tip",
+      subject: to.name,
+      title: "The queue keeps its earlier binding",
+      message: `An earlier run bound ${code(to.name)} with ${code(old.key)}. Binding adds and never replaces, so the queue gets those messages as well as those for ${code(key)}. Unbind the old key, or delete the queue.`,
+      source,
+      stillHolds: () => world.bindings.has(old.binding),
+      isMendedBy: (later) => later.type === "binding.removed" && later.binding === old.binding,
+    });
   },
 });

@@ -1,14 +1,13 @@
-import { queueSetting } from "../../world/settings";
-import { findQueue, libraryOf } from "../../world/world";
+import { libraryOf } from "../../world/world";
 import type { Rule } from "../rule";
-import { code, example } from "../wording";
+import { code, example } from "../../world/causes/wording";
 
 const PRINTED_OBJECT = /^(\[object Object\]$|\{'[^']+': )/;
 const PRINTED_BYTES = /^b(['"]).*\1$/;
 
 export const messageContents: Rule = ({ world, tell }) => ({
   "message.published"(event) {
-    const { properties, source, vhost } = event;
+    const { properties, source } = event;
     if (event.deadLetterOf || event.connection === undefined) return;
 
     if (PRINTED_OBJECT.test(event.body)) {
@@ -38,20 +37,6 @@ export const messageContents: Rule = ({ world, tell }) => ({
         message:
           "Only a plugin's exchange reads `x-delay`, so this message was routed at once. To delay it, send it to a queue " +
           "with a TTL and no consumer, whose dead-letter exchange leads to the real queue.",
-        source,
-      });
-    }
-
-    const unprioritised = properties.priority ? event.queues.map((queue) => findQueue(world, { vhost, queue })) : [];
-    for (const queue of unprioritised) {
-      if (queue?.declared.queueType !== "classic" || queueSetting(queue, "max-priority") !== undefined) continue;
-      tell({
-        id: "priority-ignored",
-        subject: queue.declared.queue,
-        title: "The queue ignores priorities",
-        message:
-          `This message has a priority, but ${code(queue.declared.queue)} was declared without \`x-max-priority\`, so it ` +
-          "delivers in order of arrival. Delete the queue, and declare it with that argument.",
         source,
       });
     }

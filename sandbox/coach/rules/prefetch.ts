@@ -1,26 +1,15 @@
+import { takesEverything } from "../../world/causes/idle";
+import { isUnlimited } from "../../world/causes/room";
 import { findChannel, findQueue, type Consumer } from "../../world/world";
 import type { Rule } from "../rule";
-import { autoAckOption, code, example } from "../wording";
+import { autoAckOption, code } from "../../world/causes/wording";
 
 /** Shorter than this, a consumer that holds a message is not yet keeping another waiting. */
 const BUSY_MS = 1000;
 
-function isUnlimited({ added, channel }: Consumer): boolean {
-  return added.prefetch === 0 && channel.globalPrefetch === 0;
-}
-
-export const prefetch: Rule = ({ world, tell, retract }) => {
-  function tellOfHoarding({ added, channel }: Consumer, happened: string): void {
-    tell({
-      id: "no-prefetch",
-      subject: added.queue,
-      title: "One consumer takes all the work",
-      message:
-        `${happened} With no prefetch limit the broker hands a consumer every message it can, at once. They count as ` +
-        "unacked, not ready, and are out of other consumers' reach. Set a prefetch limit before you consume." +
-        example(channel.connection.library, "prefetch"),
-      source: added.source,
-    });
+export const prefetch: Rule = ({ world, tell, explain, retract }) => {
+  function tellOfHoarding(consumer: Consumer, happened: string): void {
+    explain(takesEverything(consumer, happened), { subject: consumer.added.queue });
   }
 
   return {

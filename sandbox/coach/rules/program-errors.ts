@@ -1,8 +1,10 @@
 import type { SourceLocation } from "../../events/values";
 import { usualLibraryOf } from "../../languages/clients";
 import { amqplib } from "../../languages/clients/amqplib";
+import { celery } from "../../languages/clients/others";
 import { pika } from "../../languages/clients/pika";
 import { AMQPLIB_ERRORS } from "../errors/amqplib";
+import { CELERY_ERRORS } from "../errors/celery";
 import { COMMON_ERRORS } from "../errors/common";
 import type { KnownError } from "../errors/known-error";
 import { PIKA_ERRORS } from "../errors/pika";
@@ -12,6 +14,7 @@ import type { Rule } from "../rule";
 const KNOWN_ERRORS = new Map([
   [pika, PIKA_ERRORS],
   [amqplib, AMQPLIB_ERRORS],
+  [celery, CELERY_ERRORS],
 ]);
 
 export const programErrors: Rule = ({ world, tell }) => {

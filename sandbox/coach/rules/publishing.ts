@@ -1,8 +1,11 @@
 import type { EventOf } from "../../events/log-event";
-import { allChannels, findChannel, libraryOf, type Channel } from "../../world/world";
+import type { Note } from "../../events/note";
+import { PUBLISHERS_BLOCKED } from "../../world/causes/empty";
+import { whyUnrouted } from "../../world/causes/unrouted";
+import { allChannels, findChannel, type Channel } from "../../world/world";
 import { Recent } from "../recent";
 import type { Rule } from "../rule";
-import { code, example, quirk } from "../wording";
+import { code, quirk } from "../../world/causes/wording";
 
 type Published = EventOf<"message.published">;
 
@@ -18,7 +21,7 @@ interface Sender {
   loop?: { first: Published; times: number; tag: number };
 }
 
-export const publishing: Rule = ({ world, tell, retract }) => {
+export const publishing: Rule = ({ world, tell, explain, retract, findMessage }) => {
   const senders = new WeakMap<Channel, Sender>();
   /** Programs that have a reason to stay: they receive, serve, or read their input. */
   const staying = new Recent<number | undefined, boolean>();
@@ -27,6 +30,17 @@ export const publishing: Rule = ({ world, tell, retract }) => {
     const sender = (channel && senders.get(channel)) ?? {};
     if (channel) senders.set(channel, sender);
     return sender;
+  }
+
+  function tellOfReturn(
+    { connection }: Channel,
+    { source }: Published,
+    why: string,
+    severity: Note["severity"] = "warning",
+  ): void {
+    const cure = quirk(connection.library, "returnsLater") || " Only a listener for returns hears of it.";
+    const message = `${why} The message was \`mandatory\`, so the broker sent it back, a moment after the publish.${cure}`;
+    tell({ id: "return-unheard", severity, title: "A message was returned", message, source });
   }
 
   function watchForLoop(event: Published, channel: Channel, sender: Sender): void {
@@ -64,23 +78,20 @@ export const publishing: Rule = ({ world, tell, retract }) => {
       if (channel.held.size > 0) watchForLoop(event, channel, sender);
     },
 
-    "message.returned"(event) {
-      const sender = senderOf(findChannel(world, event));
-      sender.returned = sender.last;
+    "broker.alarm"({ blocked }) {
+      if (blocked)
+        explain(PUBLISHERS_BLOCKED, { isMendedBy: (event) => event.type === "broker.alarm" && !event.blocked });
     },
 
-    "message.confirmed"(event) {
-      if (event.accepted) return;
-      tell({
-        id: "publish-nacked",
-        severity: "tip",
-        title: "The broker refused a message",
-        message:
-          "The broker answered a publish with a nack, as a full queue with `x-overflow` set to `reject-publish` does. The " +
-          "message is lost unless the program checks each confirm, and sends it again later or reports it." +
-          example(libraryOf(world, event), "catchNack"),
-        source: senderOf(findChannel(world, event)).last?.source,
-      });
+    "message.returned"(event) {
+      const channel = findChannel(world, event);
+      const message = findMessage(event.message);
+      if (!channel || !message || channel.mode) return;
+      const cause = whyUnrouted(world, message);
+      // A program that listens for returns looks the same, so only a sign of a slip makes this a warning.
+      const isSlip = cause.sources?.[1] !== undefined && cause.id !== "no-match";
+      if (isSlip) tellOfReturn(channel, message, cause.message);
+      else senderOf(channel).returned = message;
     },
 
     "channel.closed"(event) {
@@ -98,20 +109,13 @@ export const publishing: Rule = ({ world, tell, retract }) => {
           source: mode.source,
         });
       }
-      if (
-        returned &&
-        !mode &&
-        channel.connection.library?.quirks.returnsLater &&
-        event.at - returned.at < AT_ONCE_MS / 10
-      ) {
-        tell({
-          id: "return-unheard",
-          title: "A returned message went unnoticed",
-          message:
-            "This `mandatory` message reached no queue, so the broker sent it back." +
-            quirk(channel.connection.library, "returnsLater"),
-          source: returned.source,
-        });
+      if (returned && channel.connection.library?.quirks.returnsLater) {
+        tellOfReturn(
+          channel,
+          returned,
+          "It reached no queue.",
+          event.at - returned.at < AT_ONCE_MS / 10 ? "warning" : "tip",
+        );
       }
     },
 

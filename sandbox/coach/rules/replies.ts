@@ -2,7 +2,7 @@ import type { EventOf } from "../../events/log-event";
 import { findQueue, libraryOf } from "../../world/world";
 import { Recent } from "../recent";
 import type { Rule } from "../rule";
-import { code, example } from "../wording";
+import { code, example } from "../../world/causes/wording";
 
 type Published = EventOf<"message.published">;
 

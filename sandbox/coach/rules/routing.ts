@@ -1,119 +1,31 @@
 // A message that reaches no queue is often meant to: that is how subscribers choose. So these rules speak only when
 // something shows that it was meant to arrive.
 
-import { explainBinding } from "../../broker";
-import type { EventOf } from "../../events/log-event";
-import type { Library } from "../../languages/clients/library";
-import { findQueue, libraryOf, vhostIn, type Exchange } from "../../world/world";
-import { Recent } from "../recent";
-import type { Advice, Rule } from "../rule";
-import { code, didYouMean, example, isSlipFor, quirk } from "../wording";
+import type { LogEvent } from "../../events/log-event";
+import { matches } from "../../world/causes/near-misses";
+import { NOTHING_IS_STORED, whyUnrouted } from "../../world/causes/unrouted";
+import { code, example } from "../../world/causes/wording";
+import { findQueue, libraryOf, vhostIn, type Binding, type Exchange, type Published } from "../../world/world";
+import type { Rule } from "../rule";
 
-type Published = EventOf<"message.published">;
-type Binding = EventOf<"binding.added">;
-type Explanation = Pick<Advice, "id" | "title" | "message" | "source">;
-
-const DROPPED = "Exchanges store nothing, and a message that matches no binding is dropped without an error.";
 const REMEMBERED_DROPS = 20;
 const LATE_MS = 60_000;
 const IDLE_MS = 5000;
 
-function matches(
-  type: Exchange["declared"]["exchangeType"],
-  binding: Pick<Binding, "key" | "arguments">,
-  message: Published,
-): boolean {
-  return explainBinding(type, binding, { routingKey: message.routingKey, headers: message.properties.headers }).matches;
+/** Tells whether a message like this one now reaches a queue. By hand, the next try may have another key. */
+function arrivalOf(dropped: Published): (event: LogEvent) => boolean {
+  return (event) =>
+    event.type === "message.published" &&
+    event.queues.length > 0 &&
+    (dropped.connection === undefined
+      ? event.connection === undefined
+      : event.exchange === dropped.exchange && event.routingKey === dropped.routingKey);
 }
 
-function nearMiss(
-  { declared: { exchangeType: type } }: Exchange,
-  binding: Binding,
-  message: Published,
-  library: Library | undefined,
-): Explanation | undefined {
-  const { key, source } = binding;
-  const missed = `Routing key ${code(message.routingKey)} did not match the binding ${code(key)}, so the message was dropped.`;
-  const wouldMatch = (pattern: string): boolean => matches("topic", { ...binding, key: pattern }, message);
-
-  if (type === "direct" && /[*#]/.test(key) && wouldMatch(key.replaceAll("*", "#"))) {
-    const text = `${missed} A direct exchange compares keys exactly, and has no wildcards. Use a topic exchange.`;
-    return { id: "wildcard-on-direct", title: "A direct exchange has no wildcards", message: text, source };
-  }
-  if (
-    type === "topic" &&
-    /[^.][*#]|[*#][^.]/.test(key) &&
-    message.routingKey.includes(key.split(/[*#]/).find(Boolean) ?? "")
-  ) {
-    const text = `${missed} A wildcard must be a whole word between dots, as in \`logs.*\` or \`logs.#\`; within a word it is an ordinary character.`;
-    return { id: "wildcard-in-word", title: "A wildcard must be a whole word", message: text, source };
-  }
-  const widened = key.replaceAll("*", "#");
-  if (type === "topic" && key.includes("*") && wouldMatch(widened)) {
-    const text = `${missed} Keys are words separated by dots: \`*\` matches exactly one word, and \`#\` matches zero or more. To get this message too, bind with ${code(widened)}.`;
-    return { id: "star-is-one-word", title: "A star matches exactly one word", message: text, source };
-  }
-  if (type !== "headers" && key === "" && message.routingKey !== "") {
-    const text = `${missed} An empty binding key matches only an empty routing key. Bind with the key that you publish with, or use a fanout exchange to get everything.`;
-    return { id: "key-mismatch", title: "The binding has no key", message: text, source };
-  }
-  if (type !== "headers" && key === binding.to.name && key.startsWith("amq.gen-")) {
-    const text = `${missed}${quirk(library, "bindsByQueueName")}`;
-    return { id: "key-mismatch", title: "The binding has no key", message: text, source };
-  }
-  if (type !== "headers" && isSlipFor(message.routingKey, key)) {
-    return {
-      id: "key-mismatch",
-      title: "The keys nearly match",
-      message: `${missed} Keys must match exactly, in letter case too.`,
-      source: message.source,
-    };
-  }
-  const asText = (table: object | undefined): Binding["arguments"] =>
-    Object.fromEntries(Object.entries(table ?? {}).map(([name, value]) => [name, String(value)]));
-  const loosely = { ...message, properties: { headers: asText(message.properties.headers) } };
-  if (type === "headers" && matches(type, { key, arguments: asText(binding.arguments) }, loosely)) {
-    const text =
-      'The message was dropped, because a header and its binding differ in type: the number `1` is not the text `"1"`. Use the same type in both.';
-    return { id: "header-type-mismatch", title: "A header has another type", message: text, source: message.source };
-  }
-  const anyOf = { key, arguments: { ...binding.arguments, "x-match": "any" } };
-  if (type === "headers" && !("x-match" in binding.arguments) && matches(type, anyOf, message)) {
-    const text =
-      "The message was dropped, because it has only some of this binding's headers. Without `x-match`, all must match: set it to `any` if one is enough.";
-    return { id: "headers-match-all", title: "Every header must match", message: text, source };
-  }
-  return undefined;
-}
-
-export const routing: Rule = ({ world, tell, retract }) => {
+export const routing: Rule = ({ world, tell, explain, retract }) => {
   /** The latest messages that reached no queue, and have not been explained. */
   let drops: Published[] = [];
-  const deletedQueues = new Recent<string, boolean>();
   const lateBindings = new Map<string, { binding: Binding; dropped: Published }>();
-
-  function droppedByDefaultExchange(event: Published): void {
-    const { routingKey: name, source } = event;
-    // A reply whose caller has gone is nobody's mistake.
-    if (name.startsWith("amq.") || deletedQueues.get(name)) return;
-    const { queues, exchanges } = vhostIn(world, event.vhost);
-    const mixUp =
-      name !== "" && exchanges.has(name)
-        ? " There is an exchange of that name: the exchange comes first, and then the routing key."
-        : "";
-    const empty = name === "" ? " The routing key is empty: a reply has that if its request set no reply-to." : "";
-    tell({
-      id: "no-such-queue",
-      subject: name,
-      title: "The message reached no queue",
-      message:
-        `There is no queue ${code(name)}, so the message was dropped without an error.${didYouMean(name, queues.keys())}${mixUp}${empty} ` +
-        "The default exchange routes to the queue that the routing key names, and publishing never creates one. Declare " +
-        "the queue before you publish." +
-        example(libraryOf(world, event), "declareQueue"),
-      source,
-    });
-  }
 
   function tellOfUnboundQueue(dropped: Published): void {
     const { queues, exchanges } = vhostIn(world, dropped.vhost);
@@ -130,9 +42,10 @@ export const routing: Rule = ({ world, tell, retract }) => {
       subject: dropped.exchange,
       title: "The queue is not bound to the exchange",
       message:
-        `A message to ${code(dropped.exchange)} reached no queue, and ${code(queue.declared.queue)} has no binding. ${DROPPED} Bind the queue.` +
+        `A message to ${code(dropped.exchange)} reached no queue, and ${code(queue.declared.queue)} has no binding. ${NOTHING_IS_STORED} Bind the queue.` +
         example(libraryOf(world, queue.declared), "bind"),
       source: queue.declared.source,
+      isMendedBy: arrivalOf(dropped),
     });
   }
 
@@ -153,15 +66,13 @@ export const routing: Rule = ({ world, tell, retract }) => {
   }
 
   return {
-    "queue.deleted": ({ queue, reason }) =>
-      deletedQueues.set(queue, reason === "owner-closed" || reason === "auto-delete"),
-
     "message.published"(event) {
       const exchange = vhostIn(world, event.vhost).exchanges.get(event.exchange);
       if (event.deadLetterOf) return;
       if (exchange?.declared.exchangeType === "fanout" && event.routingKey !== "") fanoutIgnoredKey(event, exchange);
       if (event.queues.length > 0 || event.mandatory) return;
-      if (event.exchange === "") return droppedByDefaultExchange(event);
+      const about = { subject: `${event.exchange} ${event.routingKey}`, isMendedBy: arrivalOf(event) };
+      if (event.exchange === "") return void explain(whyUnrouted(world, event), about);
       if (
         !exchange ||
         drops.some(
@@ -173,10 +84,7 @@ export const routing: Rule = ({ world, tell, retract }) => {
       )
         return;
       drops = [...drops.slice(1 - REMEMBERED_DROPS), event];
-      for (const binding of exchange.bindings) {
-        const explanation = nearMiss(exchange, binding, event, libraryOf(world, binding));
-        if (explanation) return tell({ ...explanation, subject: `${event.exchange} ${binding.key}` });
-      }
+      explain(whyUnrouted(world, event), about);
     },
 
     "binding.added"(binding) {
@@ -196,7 +104,7 @@ export const routing: Rule = ({ world, tell, retract }) => {
         id: "publish-before-bind",
         subject: binding.exchange,
         title: "A message was published before its binding existed",
-        message: `This message reached ${code(binding.exchange)} before ${code(binding.to.name)} was bound to it. ${DROPPED} ${cause}`,
+        message: `This message reached ${code(binding.exchange)} before ${code(binding.to.name)} was bound to it. ${NOTHING_IS_STORED} ${cause}`,
         source: dropped.source,
       });
     },
@@ -217,9 +125,10 @@ export const routing: Rule = ({ world, tell, retract }) => {
           subject: exchange,
           title: "The subscriber missed earlier messages",
           message:
-            `A message was published to ${code(exchange)} before this queue was bound. ${DROPPED} Start the subscriber ` +
+            `A message was published to ${code(exchange)} before this queue was bound. ${NOTHING_IS_STORED} Start the subscriber ` +
             "first, or give it a durable, named queue that collects messages while it is away.",
           source: dropped.source,
+          isMendedBy: arrivalOf(dropped),
         });
       }
     },

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import type { Example, Library, Quirk } from "../languages/clients/library";
+import type { Example, Library, Quirk } from "../../languages/clients/library";
 
 const SHOWN_LENGTH = 80;
 
@@ -25,7 +25,7 @@ export function autoAckOption(library: Library | undefined): string {
 }
 
 function lettersOf(name: string): string {
-  return name.toLowerCase().replaceAll(/[\s._-]/g, "");
+  return name.toLowerCase().replaceAll(/[\s._:/-]/g, "");
 }
 
 /** Whether one name looks like a slip for the other. `worker1` and `worker2` do not, nor do `eu.paid` and `us.paid`. */

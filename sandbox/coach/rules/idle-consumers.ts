@@ -1,0 +1,56 @@
+import type { LogEvent } from "../../events/log-event";
+import { whyIdle, whyOnlySome } from "../../world/causes/idle";
+import { findQueue, type Consumer } from "../../world/world";
+import type { Rule } from "../rule";
+
+/** Sooner than this, a consumer may only be waiting for its producer to start. */
+const IDLE_MS = { whileRunning: 3000, atItsEnd: 300 };
+
+export const idleConsumers: Rule = ({ world, explain, explainedSince, retract }) => {
+  const lastDeliveryAt = new WeakMap<Consumer, number>();
+  /** Each note rests on silence alone, so a delivery proves it wrong. */
+  const told = new WeakMap<Consumer, string>();
+
+  function judge(consumer: Consumer, now: number, patienceMs: number): void {
+    const { added, received, holding } = consumer;
+    const queue = findQueue(world, added);
+    if (!queue) return;
+    explain(whyOnlySome(world, queue), { subject: added.queue });
+    const isWanting =
+      received === 0 ||
+      (queue.declared.queueType === "stream"
+        ? consumer.lastSettledAt === undefined && queue.ready > received
+        : holding === 0 && queue.ready > 0);
+    if (!isWanting || told.has(consumer) || now - (lastDeliveryAt.get(consumer) ?? added.at) < patienceMs) return;
+    if (explainedSince(queue.declared.at, true)) return;
+    const cause = whyIdle(world, queue, consumer);
+    // Under auto-ack, a backlog that was taken and finished long ago looks the same as one that is being hoarded.
+    if (cause.id === "no-prefetch" && queue.unacked === 0) return;
+    const isMendedBy = (event: LogEvent): boolean =>
+      event.type === "message.delivered" &&
+      event.queue === added.queue &&
+      world.consumers.get(event.consumer) !== undefined &&
+      !world.consumers.has(added.consumer);
+    if (explain(cause, { subject: added.queue, isMendedBy })) told.set(consumer, cause.id);
+  }
+
+  return {
+    "message.delivered"(event) {
+      const consumer = world.consumers.get(event.consumer);
+      if (!consumer) return;
+      lastDeliveryAt.set(consumer, event.at);
+      if (!told.has(consumer)) return;
+      retract(told.get(consumer)!, event.queue);
+      told.delete(consumer);
+    },
+
+    "consumer.removed"(event) {
+      const consumer = world.consumers.get(event.consumer);
+      if (consumer && event.reason !== "queue-deleted") judge(consumer, event.at, IDLE_MS.atItsEnd);
+    },
+
+    settle(now) {
+      for (const consumer of world.consumers.values()) judge(consumer, now, IDLE_MS.whileRunning);
+    },
+  };
+};

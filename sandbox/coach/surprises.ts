@@ -1,0 +1,16 @@
+import type { Note } from "../events/note";
+
+const WARNINGS = `alternate-dropped dead-letter-cycle dead-letter-dropped default-delivery-limit exchange-name-mismatch
+  header-type-mismatch headers-match-all key-mismatch no-prefetch no-such-queue publishers-blocked queue-name-mismatch
+  queue-not-bound queue-vanished refused-unheard star-is-one-word stream-needs-acks transient-message ttl-behind-head
+  ttl-in-milliseconds vhost-mismatch wildcard-in-routing-key wildcard-in-word wildcard-on-direct x-headers-ignored`;
+
+/** A right program may bring these about on purpose. */
+const TIPS = `global-prefetch key-is-no-prefix lower-priority message-expired nothing-matches priority-needs-prefetch
+  publish-nacked queue-overflow retention shared-queue standing-by stream-offset`;
+
+/** The causes of which the coach speaks unasked, by id. The inspector tells of every cause. */
+export const SURPRISES = new Map<string, Note["severity"]>([
+  ...WARNINGS.split(/\s+/).map((id) => [id, "warning"] as const),
+  ...TIPS.split(/\s+/).map((id) => [id, "tip"] as const),
+]);

@@ -1,0 +1,65 @@
+// Whether the broker may give a consumer another message.
+
+import { plural } from "../../text/quantities";
+import { queueSetting } from "../settings";
+import type { Consumer, Queue, World } from "../world";
+import type { Cause } from "./cause";
+import { code, example } from "./wording";
+
+const QUORUM_PREFETCH_CAP = 2000;
+
+export function nameOf(world: World, { channel: { connection } }: Consumer): string {
+  return code(world.programs.get(connection.program)?.label ?? connection.opened.label);
+}
+
+export function priorityOf({ added }: Consumer): number {
+  return Number(added.arguments["x-priority"] ?? 0);
+}
+
+export function isUnlimited({ added, channel }: Consumer): boolean {
+  return added.autoAck || (added.prefetch === 0 && channel.globalPrefetch === 0);
+}
+
+/** Undefined unless the queue has a single active consumer. */
+export function activeConsumerOf(queue: Queue): Consumer | undefined {
+  if (queueSetting(queue, "single-active-consumer") !== true) return undefined;
+  const all = [...queue.consumers];
+  if (queue.declared.queueType === "quorum") all.sort((a, b) => priorityOf(b) - priorityOf(a));
+  return all.find(({ holding }) => holding > 0) ?? all[0];
+}
+
+/** Undefined if it has room. */
+export function whyFull(world: World, queue: Queue, consumer: Consumer): Cause | undefined {
+  const { added, channel, holding } = consumer;
+  const holds = `${nameOf(world, consumer)} holds ${plural(holding, "unacknowledged message")}`;
+  const sources = [added.source];
+  const limit = added.prefetch || (queue.declared.queueType === "quorum" ? QUORUM_PREFETCH_CAP : Infinity);
+  if (holding >= limit && queue.declared.queueType === "stream") {
+    return {
+      id: "stream-needs-acks",
+      title: "A stream's reader has run out of credit",
+      message: `${holds}, all that its prefetch allows, so ${code(added.queue)} sends it no more. On a stream an ack removes nothing, but it is what gives the consumer credit for more, and auto-ack is refused there. Acknowledge each message.${example(channel.connection.library, "ack")}`,
+      sources,
+    };
+  }
+  if (holding >= limit) {
+    const whose = added.prefetch > 0 ? "its prefetch limit" : "a quorum queue's cap";
+    return {
+      id: "prefetch-full",
+      title: "The consumer has no room",
+      message: `${holds}, which is ${whose}. It gets the next when it settles one.`,
+      sources,
+    };
+  }
+  const others = [...channel.consumers].filter((other) => other !== consumer && other.holding > 0);
+  const together = others.reduce((sum, other) => sum + other.holding, holding);
+  if (channel.globalPrefetch === 0 || together < channel.globalPrefetch) return undefined;
+  const taken =
+    others.length > 0 ? `, and messages from ${code(others[0]!.added.queue)} have used it up` : ", and it is used up";
+  return {
+    id: others.length > 0 ? "global-prefetch" : "prefetch-full",
+    title: "The channel has no room",
+    message: `The channel of ${nameOf(world, consumer)} has a global prefetch limit of ${channel.globalPrefetch}, which all its consumers share${taken}. For a limit on each consumer, leave out \`global\`.`,
+    sources,
+  };
+}
