@@ -5,6 +5,9 @@ description: >-
   Write real pika and amqplib programs, run them in your browser, and watch every message find its way. There is nothing
   to install, and all that you learn holds on a real broker.
 publishSolutions: true
+packages:
+  pypi: [aio-pika, celery, fastapi, flask, numpy, pytest, requests, tzdata, uvicorn]
+  npm: [amqp-connection-manager, express]
 chapters:
   - title: First messages
     description: Queues, workers and broadcasts, and then a pipeline made of them.

@@ -36,21 +36,25 @@ function wheelTags(): string[] {
   ];
 }
 
-// pip has no option for either: it holds markers against the Python that runs it, and ranks pure wheels last.
+// pip has no options for these: it holds markers against the Python that runs it, before 24.1 also Requires-Python,
+// and it ranks pure wheels last.
 const DRIVER = `import json, sys
 from pip._vendor.packaging import markers, tags
 from pip._internal.models import target_python
+from pip._internal.resolution.resolvelib.candidates import RequiresPythonCandidate as Python
 from pip._internal.cli.main import main
 with open("sandbox.json") as file:
     sandbox = json.load(file)
 markers.default_environment = lambda: dict(sandbox["markers"])
 target_python.get_supported = lambda **_: [tags.Tag(*tag.split("-")) for tag in sandbox["tags"]]
+version, init = tuple(map(int, sandbox["markers"]["python_full_version"].split("."))), Python.__init__
+Python.__init__ = lambda self, *_, **__: init(self, version)
 sys.exit(main(sys.argv[1:]))`;
 
 /** Only wheels are taken, since making one from source runs the package's own code. */
 const OPTIONS = [
   "--only-binary=:all:",
-  `--python-version=${PYTHON_VERSION}`,
+  `--python-version=${MARKER_ENVIRONMENT["python_full_version"]}`,
   "--no-input",
   "--disable-pip-version-check",
 ];
