@@ -1,5 +1,6 @@
 import { AmqpError } from "../amqp/amqp-error";
 import { type FieldTable } from "../amqp/field-table";
+import type { Node } from "./cluster/node";
 import type { Connection } from "./connection/connection";
 import { TYPE_NAMES } from "./erlang-terms";
 import { describe, preconditionFailed, type Resource } from "./errors";
@@ -12,6 +13,8 @@ import type { Permissions, TopicPermissions, User } from "./users";
 export interface Client {
   readonly user?: User;
   readonly connection?: Connection;
+  /** Where it is asked. Without a node, nothing is ever out of reach. */
+  readonly node?: Node;
 }
 
 function allows(pattern: string | undefined, name: string): boolean {
@@ -26,6 +29,12 @@ export function checkPermission({ user }: Client, permission: keyof Permissions,
   if (allows(user.permissions.get(vhost.name)?.[permission], name)) return;
   const refused = `${permission} access to ${describe({ kind, name, vhost })} refused for user '${user.name}'`;
   throw new AmqpError("ACCESS_REFUSED", refused);
+}
+
+export function checkSomePermission(client: Client, resource: Resource): void {
+  const granted = client.user?.permissions.get(resource.vhost.name);
+  if (allows(granted?.read, resource.name) || allows(granted?.write, resource.name)) return;
+  checkPermission(client, "configure", resource);
 }
 
 export function checkTopic(

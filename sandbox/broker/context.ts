@@ -17,6 +17,10 @@ export type Listener = (event: BrokerEvent) => void;
 export const NOBODY: Actor = {};
 const NAME_ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
+/** The last id of each kind. Brokers whose events go to one log share them. */
+export type Ids = Record<"connection" | "binding" | "consumer" | "message", number>;
+export const newIds = (): Ids => ({ connection: 0, binding: 0, consumer: 0, message: 0 });
+
 /** What all the parts of one broker share. */
 export class Context {
   /** Read once per turn. */
@@ -32,7 +36,6 @@ export class Context {
   readonly memory: Memory;
 
   private listeners: Listener[] = [];
-  private readonly lastIds = { connection: 0, binding: 0, consumer: 0, message: 0 };
   private readonly deferred = new Fifo<() => void>();
   private readonly finishers = new Fifo<() => void>();
   private readonly writes = new Fifo<() => void>();
@@ -43,6 +46,7 @@ export class Context {
     private readonly clock: Clock,
     private readonly random: Random,
     readonly limits: Limits,
+    private readonly lastIds: Ids,
     onAlarmChange: () => void,
   ) {
     this.nowMs = clock.now();
@@ -58,7 +62,7 @@ export class Context {
     this.emitMessage = wanted ? this.emit : undefined;
   }
 
-  nextId(kind: keyof Context["lastIds"]): number {
+  nextId(kind: keyof Ids): number {
     return ++this.lastIds[kind];
   }
 

@@ -77,9 +77,10 @@ export class HeldDeadLetters {
       const letter = rewrite(queue, item, item.reason, exchange);
       const { queues, hops } = route(exchange, letter);
       const pending = queues.filter((target) => !item.takenBy.has(target));
-      const refusers = pending.length > 0 ? forward(queue, item.message, letter, { queues: pending, hops }, this) : [];
-      for (const target of pending) if (!refusers.includes(target)) item.takenBy.add(target);
-      if (queues.length > 0 && refusers.length === 0) return this.release(item);
+      const reached = pending.filter(({ group }) => group.serves(queue.group.leader));
+      const refusers = reached.length > 0 ? forward(queue, item.message, letter, { queues: reached, hops }, this) : [];
+      for (const target of reached) if (!refusers.includes(target)) item.takenBy.add(target);
+      if (queues.length > 0 && queues.every((target) => item.takenBy.has(target))) return this.release(item);
     }
     if (!this.retryIsSet) this.nextRetry.set(queue.vhost.context.nowMs + RETRY_MS);
     this.retryIsSet = true;
@@ -125,7 +126,12 @@ function forward(
   });
   from.vhost.directReplies.deliver(letter);
   return found.queues.filter((target) => {
-    if (!runaway && !closesCycle(deaths, target)) return !target.enqueue(letter, publisher);
+    if (!runaway && !closesCycle(deaths, target)) {
+      const { leader } = from.group;
+      if (target.group.serves(leader) || !from.vhost.broker.running) return !target.enqueue(letter, publisher);
+      target.transit.post(letter, leader);
+      return false;
+    }
     context.emitMessage?.({
       type: "message.discarded",
       ...target.copyOf(letter),

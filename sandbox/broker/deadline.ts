@@ -21,6 +21,11 @@ export class Deadline {
     this.timer = this.context.setTimer(Math.max(0, dueMs - this.context.nowMs), () => this.wake());
   }
 
+  /** Like `set`, but never puts it off. */
+  advance(dueMs: number): void {
+    if (dueMs < this.dueMs) this.set(dueMs);
+  }
+
   cancel(): void {
     this.timer?.cancel();
     this.dueMs = this.wakesMs = Infinity;

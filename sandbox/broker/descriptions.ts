@@ -3,6 +3,7 @@ import { decodeUtf8 } from "../bytes/text";
 import type { Destination } from "../events/broker-events";
 import { BODY_PREVIEW_BYTES } from "../events/values";
 import { toBase64 } from "../bytes/base64";
+import type { Broker } from "./broker";
 import type { Connection } from "./connection/connection";
 import type { EventDraft } from "./context";
 import { tableToJson } from "./json-table";
@@ -17,12 +18,17 @@ import type { Vhost } from "./vhost";
 
 type Draft<Type> = Extract<EventDraft, { type: Type }>;
 
+export function clusterChanged({ nodes, network }: Broker): Draft<"cluster.changed"> {
+  return { type: "cluster.changed", nodes: nodes.map(({ status }) => status), cuts: network.cutPairs() };
+}
+
 export function connectionOpened(connection: Connection): Draft<"connection.opened"> {
   const { id, vhost, user, label, peer, clientProperties, heartbeatSeconds } = connection;
   const product = textOf(clientProperties.get("product"));
   return {
     type: "connection.opened",
     connection: id,
+    node: connection.node.name,
     vhost: vhost.name,
     user: user.name,
     label,
@@ -58,6 +64,7 @@ export function queueDeclared(queue: Queue): Draft<"queue.declared"> {
     autoDelete,
     serverNamed,
     arguments: tableToJson(queue.declaredArguments),
+    placement: queue.group.placement,
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Node } from "./cluster/node";
 import type { Channel } from "./connection/channel";
 import type { Context } from "./context";
 import type { Message } from "./message";
@@ -35,11 +36,15 @@ export class DirectReplies {
   }
 
   /** Returns whether a key was a reply address. It counts as routed even when the requester has gone. */
-  deliver(message: Message): boolean {
+  deliver(message: Message, from?: Node): boolean {
     if (message.exchange !== "") return false;
     if (message.extraKeys.length === 0 && !message.routingKey.startsWith(REPLY_TO)) return false;
     const addresses = [...new Set([message.routingKey, ...message.extraKeys])].filter(isReplyAddress);
-    for (const address of addresses) this.byAddress.get(address)?.channel.deliverReply(message);
+    for (const address of addresses) {
+      const channel = this.byAddress.get(address)?.channel;
+      if (channel && (!from || from.broker.network.contact(from, channel.node) === "open"))
+        channel.deliverReply(message);
+    }
     return addresses.length > 0;
   }
 }

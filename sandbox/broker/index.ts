@@ -2,17 +2,20 @@
 
 export { checkOwner } from "./access";
 export { Broker } from "./broker";
+export { DEFAULT_NODE_NAME as NODE_NAME, type Node, type Surroundings } from "./cluster/node";
+export { Outage } from "./cluster/outages";
+export { type Ids, newIds } from "./context";
 export type { Channel } from "./connection/channel";
 export type { Connection } from "./connection/connection";
 export { printBinary, TYPE_NAMES } from "./erlang-terms";
 export { explainBinding, type Explanation } from "./explain-binding";
-export { NODE_NAME, RABBITMQ_VERSION } from "./identity";
 export { fieldToJson, tableFromJson, tableToJson } from "./json-table";
 export { matchesPattern } from "./pattern";
 export type { Policy } from "./policy";
 export { QUEUE_ARGUMENTS } from "./queues/arguments";
 export type { Consumer } from "./queues/consumer";
 export type { Fetched, Queue } from "./queues/queue";
+export { configuredRelease, DEFAULT_RELEASE, RABBITMQ_VERSION, type Release, RELEASES } from "./release";
 export type { Exchange } from "./routing/exchange";
 export type { MessageStats } from "./stats";
 export type { BrokerSocket, Peer, Transport } from "./transport";

@@ -8,6 +8,9 @@ export const DEFAULT_LIMITS = {
   heartbeatSeconds: 60,
   handshakeTimeoutMs: 10_000,
   consumerTimeoutMs: 1_800_000,
+  /** How long a confirm takes when it must come from another node. */
+  replicationMs: 2,
+  nodes: 9,
   /** What stored messages may take before publishers are blocked. */
   memoryBytes: 1024 * MiB,
   /** What a client may leave unread, beyond its transport's own buffer, before the broker stops reading from it. */

@@ -17,7 +17,7 @@ export class Properties {
   holders = 0;
   readonly bytes: Uint8Array;
   readonly persistent: boolean;
-  readonly priority: number;
+  readonly priority: number | undefined;
   readonly ttlMs: number | undefined;
   readonly replyTo: string | undefined;
   readonly userId: string | undefined;
@@ -27,7 +27,7 @@ export class Properties {
   /** `encoded` are the bytes that `fields` came from. They are kept unless RabbitMQ would change something. */
   constructor(fields: BasicProperties, encoded?: Uint8Array) {
     this.persistent = fields.deliveryMode === 2;
-    this.priority = fields.priority ?? 0;
+    this.priority = fields.priority;
     this.ttlMs = fields.expiration === undefined ? undefined : parseExpiration(fields.expiration);
     this.replyTo = fields.replyTo;
     this.userId = fields.userId;
@@ -48,10 +48,10 @@ export class Properties {
     return propertiesToJson(this.decode());
   }
 
-  /** The bytes with one more header, for a single delivery. */
-  bytesWith(name: string, field: Field): Uint8Array {
+  /** The bytes with more headers, for a single delivery. */
+  bytesWith(...headers: [string, Field][]): Uint8Array {
     const fields = this.decode();
-    return encodeProperties({ ...fields, headers: sortedTable([...(fields.headers ?? []), [name, field]]) });
+    return encodeProperties({ ...fields, headers: sortedTable([...(fields.headers ?? []), ...headers]) });
   }
 }
 

@@ -4,8 +4,16 @@ import type { Json, JsonTable } from "../events/values";
 import { printBinary } from "./erlang-terms";
 import { preconditionFailed } from "./errors";
 import { compilePattern, matchesPattern } from "./pattern";
-import { LEADER_LOCATORS, MAX_SEGMENT_BYTES, OVERFLOW_MODES, parseAgeMs, STRATEGIES } from "./queues/arguments";
+import {
+  LEADER_LOCATORS,
+  MAX_SEGMENT_BYTES,
+  OVERFLOW_MODES,
+  parseAgeMs,
+  RETRY_TYPES,
+  STRATEGIES,
+} from "./queues/arguments";
 import type { Queue } from "./queues/queue";
+import type { Release } from "./release";
 import type { Exchange } from "./routing/exchange";
 
 const TARGETS = {
@@ -41,10 +49,17 @@ const oneOf =
 /** Each key's rule, RabbitMQ's name for it, and the queue types that a policy with the key passes over. */
 const KEYS = new Map<string, [Rule, string, ...QueueType[]]>([
   ["alternate-exchange", [text, "alternate exchange name"]],
+  ["consumer-disconnected-timeout", [integer(0), "consumer disconnected timeout"]],
   ["consumer-timeout", [integer(0), "consumer timeout"]],
   ["dead-letter-exchange", [text, "dead letter exchange name", "stream"]],
   ["dead-letter-routing-key", [text, "dead letter routing key", "stream"]],
   ["dead-letter-strategy", [oneOf(STRATEGIES), "dead letter strategy", "classic", "stream"]],
+  ["delayed-retry-max", [integer(1), "delayed retry maximum delay. Must be a positive integer"]],
+  ["delayed-retry-min", [integer(1), "delayed retry minimum delay. Must be a positive integer"]],
+  [
+    "delayed-retry-type",
+    [oneOf([...RETRY_TYPES, "disabled"]), "delayed retry type. Must be one of: all, failed, returned, disabled"],
+  ],
   ["delivery-limit", [integer(-Infinity), "delivery limit", "classic", "stream"]],
   ["expires", [integer(1), "queue expiry", "stream"]],
   ["initial-cluster-size", [integer(0), "cluster size", "classic", "quorum"]],
@@ -71,7 +86,10 @@ function printJson(value: Json): string {
   return typeof value === "string" ? printBinary(value) : JSON.stringify(value);
 }
 
-export function validPolicy({ name, pattern, applyTo = "all", priority = 0, definition }: PolicySpec): Policy {
+export function validPolicy(
+  { name, pattern, applyTo = "all", priority = 0, definition }: PolicySpec,
+  release: Release,
+): Policy {
   compilePattern(pattern);
   if (!Object.hasOwn(TARGETS, applyTo)) {
     const choices = "'queues', 'classic_queues',  'quorum_queues', 'streams', 'exchanges', or 'all'";
@@ -79,19 +97,37 @@ export function validPolicy({ name, pattern, applyTo = "all", priority = 0, defi
   }
   const entries = Object.entries(definition);
   if (entries.length === 0) throw preconditionFailed("no policy provided");
-  for (const [key, value] of entries) {
-    const [isValid, noun] = KEYS.get(key) ?? [];
-    if (isValid && !isValid(value)) throw preconditionFailed(`${printJson(value)} is not a valid ${noun}`);
+  const isKnown = (key: string): boolean => KEYS.has(key) && !release.unknownPolicyKeys.includes(key);
+  for (const [key, value] of entries.filter(([name]) => isKnown(name))) {
+    const [isValid, noun] = KEYS.get(key)!;
+    if (!isValid(value)) throw preconditionFailed(`${printJson(value)} is not a valid ${noun}`);
   }
   const unknown = entries
-    .filter(([key]) => !KEYS.has(key))
+    .filter(([key]) => !isKnown(key))
     .map(([key, value]) => `{${printBinary(key)},${printJson(value)}}`);
   if (unknown.length > 0) throw preconditionFailed(`[${unknown.join(",")}] are not recognised policy settings`);
+  checkRetry(definition);
   return { name, pattern, applyTo: applyTo as Policy["applyTo"], priority, definition: { ...definition } };
 }
 
+function checkRetry({
+  "delayed-retry-type": type,
+  "delayed-retry-min": min,
+  "delayed-retry-max": max,
+}: JsonTable): void {
+  if (typeof type === "string" && type !== "disabled" && min === undefined) {
+    throw preconditionFailed(`delayed-retry-min is required when delayed-retry-type is ${type}`);
+  }
+  if (typeof min === "number" && typeof max === "number" && max < min) {
+    throw preconditionFailed(`delayed-retry-max (${max}) must not be smaller than delayed-retry-min (${min})`);
+  }
+}
+
 /** At most one policy is in force: the matching one with the highest priority. */
-export function policyFor(target: Queue | Exchange, policies: Iterable<Policy>): Policy | undefined {
+export function policyFor(
+  target: Pick<Queue, "kind" | "type" | "name"> | Exchange,
+  policies: Iterable<Policy>,
+): Policy | undefined {
   const type = target.kind === "queue" ? target.type : "exchange";
   let best: Policy | undefined;
   for (const policy of policies) {

@@ -1,5 +1,6 @@
 import { AmqpError } from "../amqp/amqp-error";
 import { checkPermission, checkTopic, type Client } from "./access";
+import type { Sender } from "./cluster/transit";
 import { messagePublished } from "./descriptions";
 import { describe, preconditionFailed } from "./errors";
 import { Message, NO_KEYS, type Properties } from "./message";
@@ -28,6 +29,12 @@ export class Publication {
   routed = false;
   /** A queue that would not take it; a classic one if any did not. */
   refusedBy: Queue | undefined;
+  /** Whether a node other than the sender's had to store it. */
+  remote = false;
+  /** How many queues have yet to answer. */
+  awaited = 0;
+  /** Called when the last of them has. */
+  onSettled: ((error?: AmqpError) => void) | undefined;
   private readonly route: Route;
 
   constructor(
@@ -58,11 +65,16 @@ export class Publication {
     return queues.filter(({ deleted }) => deleted);
   }
 
+  get queues(): readonly Queue[] {
+    return this.route.queues;
+  }
+
   get accepted(): boolean {
     return !this.refusedBy;
   }
 
-  deliver(publisher: object, stats: MessageStats): void {
+  /** Without a sender, every queue is within reach. */
+  deliver(sender: Sender | undefined, stats: MessageStats): void {
     const { exchange, message, route: found } = this;
     const { vhost } = exchange;
     const { context } = vhost;
@@ -70,14 +82,29 @@ export class Publication {
     context.emitMessage?.(Object.assign(messagePublished(vhost, message, found, this.mandatory), context.actor));
 
     for (const queue of found.queues) {
-      if (!queue.enqueue(message, publisher) && this.refusedBy?.type !== "classic") this.refusedBy = queue;
+      const { group } = queue;
+      if (sender && (group.leader !== sender.node || group.members.length > 1)) this.remote = true;
+      if (sender && !group.serves(sender.node)) this.post(queue, sender);
+      else if (!(sender ? queue.take(message, sender) : queue.enqueue(message, this))) this.refuse(queue);
     }
-    const replied = vhost.directReplies.deliver(message);
+    const replied = vhost.directReplies.deliver(message, sender?.node);
     this.routed = replied || found.queues.length > 0;
 
     stats.count("publish");
     if (!this.routed) stats.count(this.mandatory ? "returnUnroutable" : "dropUnroutable");
     exchange.stats.publishIn++;
     exchange.stats.publishOut += found.queues.length;
+  }
+
+  private post(queue: Queue, sender: Sender): void {
+    this.awaited++;
+    queue.transit.post(this.message, sender.node, sender, (accepted, error) => {
+      if (!accepted) this.refuse(queue);
+      if (--this.awaited === 0 || error) this.onSettled?.(error);
+    });
+  }
+
+  private refuse(queue: Queue): void {
+    if (this.refusedBy?.type !== "classic") this.refusedBy = queue;
   }
 }

@@ -21,6 +21,7 @@ function* drafts(broker: Broker): Generator<EventDraft> {
 
   yield { type: "broker.reset" };
   yield { type: "broker.started" };
+  if (broker.nodes.length > 1) yield describe.clusterChanged(broker);
   for (const { name } of vhosts) yield { type: "vhost.added", vhost: name };
   for (const connection of connections) yield* connectionDrafts(connection);
   for (const vhost of vhosts) {
@@ -33,6 +34,7 @@ function* drafts(broker: Broker): Generator<EventDraft> {
   }
   for (const queue of queues) yield* queue.consumers.map(describe.consumerAdded);
   yield* messageDrafts(queues, connections);
+  yield* waitingDrafts(queues);
   for (const { vhost, name, ready, unacked } of queues)
     yield { type: "queue.depth", vhost: vhost.name, queue: name, ready, unacked };
   if (broker.memory.alarm) yield { type: "broker.alarm", blocked: true };
@@ -41,11 +43,24 @@ function* drafts(broker: Broker): Generator<EventDraft> {
 
 function* connectionDrafts(connection: Connection): Generator<EventDraft> {
   yield describe.connectionOpened(connection);
-  for (const { actor, mode, prefetch, globalPrefetch } of connection.channels.values()) {
+  for (const { actor, mode, prefetch, globalPrefetch, mailbox } of connection.channels.values()) {
     yield { type: "channel.opened", ...actor };
     if (mode !== "plain") yield { type: "channel.mode", ...actor, mode };
     if (prefetch > 0) yield { type: "channel.prefetch", ...actor, count: prefetch, global: false };
     if (globalPrefetch > 0) yield { type: "channel.prefetch", ...actor, count: globalPrefetch, global: true };
+    const { outage, method } = mailbox;
+    if (outage)
+      yield { type: "channel.waiting", ...actor, method: method!.name, queue: outage.queue?.name, ...outage.obstacle };
+  }
+}
+
+function* waitingDrafts(queues: Queue[]): Generator<EventDraft> {
+  const waiting = queues.flatMap((queue) =>
+    queue.waiting.slice(0, MESSAGES_PER_QUEUE).map((each) => ({ queue, ...each })),
+  );
+  for (const { queue, message, event } of waiting.slice(0, MESSAGES_IN_ALL)) {
+    yield describe.messagePublished(queue.vhost, message, { queues: [queue], hops: [] });
+    yield event;
   }
 }
 
@@ -56,7 +71,7 @@ function* messageDrafts(queues: Queue[], connections: Connection[]): Generator<E
   for (const channel of connections.flatMap(({ channels }) => [...channels.values()])) {
     for (const delivery of channel.deliveries.values()) {
       const list = held.get(delivery.queue);
-      if (list && list.length < share) list.push(delivery);
+      if (list && !delivery.revoked && list.length < share) list.push(delivery);
     }
   }
 

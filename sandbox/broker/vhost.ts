@@ -1,10 +1,12 @@
 import type { QueueType } from "../events/broker-events";
 import type { MessageProperties } from "../events/values";
 import { checkOwner, checkPermission, type Client } from "./access";
+import type { Broker } from "./broker";
+import { requireMajority, requireQueue } from "./cluster/outages";
 import type { Context } from "./context";
 import { messageDelivered, policyApplied } from "./descriptions";
 import { DirectReplies } from "./direct-replies";
-import { notFound, preconditionFailed, type Resource } from "./errors";
+import { describe, notFound, preconditionFailed, type Resource } from "./errors";
 import { checkShort, propertiesFromJson } from "./json-table";
 import { Properties } from "./message";
 import { type Policy, policyFor, type PolicySpec, validPolicy } from "./policy";
@@ -39,17 +41,18 @@ export class Vhost {
   readonly exchanges = new Map<string, Exchange>();
   readonly queues = new Map<string, Queue>();
   readonly policies = new Map<string, Policy>();
+  readonly context: Context;
   readonly directReplies: DirectReplies;
   readonly stats: MessageStats;
   bindingCount = 0;
 
   constructor(
-    readonly context: Context,
+    readonly broker: Broker,
     readonly name: string,
-    brokerStats: MessageStats,
   ) {
-    this.directReplies = new DirectReplies(context);
-    this.stats = new MessageStats(brokerStats);
+    this.context = broker.context;
+    this.directReplies = new DirectReplies(this.context);
+    this.stats = new MessageStats(broker.stats);
   }
 
   /** RabbitMQ strips line breaks from a name when it is declared, bound or deleted, but not when it is used. */
@@ -70,10 +73,11 @@ export class Vhost {
   }
 
   /** The queue, if this client may take messages from it. */
-  readableQueue(name: string, client: Client): Queue {
+  readableQueue(name: string, client: Client, use: "get" | "consume" | "purge"): Queue {
     checkPermission(client, "read", { kind: "queue", name, vhost: this });
     const queue = this.queue(name);
     checkOwner(client, queue);
+    requireQueue(client, use, queue);
     return queue;
   }
 
@@ -100,17 +104,20 @@ export class Vhost {
     const queue = this.queues.get(resource.name);
     if (!queue) return 0;
     if (client.connection) checkOwner(client, queue);
-    queue.checkDeletable(ifUnused, ifEmpty);
-    const ready = queue.type === "stream" ? 0 : queue.ready;
+    requireQueue(client, "delete", queue);
+    // What is in a queue that is out of reach is not known.
+    const reached = !client.node || queue.group.serves(client.node);
+    if (ifEmpty && !reached) throw preconditionFailed(`${describe(queue)} not empty`);
+    if (reached) queue.checkDeletable(ifUnused, ifEmpty);
+    requireMajority(client, "delete queue", queue);
+    const ready = queue.type === "stream" || !reached ? 0 : queue.ready;
     this.context.turn(() => queue.remove(client.connection ? "client" : "admin"));
     return ready;
   }
 
   purgeQueue(name: string, client: Client = {}): number {
-    const queue = this.readableQueue(name, {
-      user: client.user,
-      connection: client.connection ?? this.queues.get(name)?.owner,
-    });
+    const connection = client.connection ?? this.queues.get(name)?.owner;
+    const queue = this.readableQueue(name, { user: client.user, node: client.node, connection }, "purge");
     const { context } = this;
     return context.turn(() => {
       const count = queue.purge();
@@ -144,8 +151,8 @@ export class Vhost {
       const properties = new Properties(propertiesFromJson(spec.properties ?? {}));
       const key = checkShort("routing key", spec.routingKey);
       const publication = new Publication(exchange, key, properties, new Uint8Array(spec.body), false, client);
-      publication.deliver(publication, this.stats);
-      return { routed: publication.routed, accepted: publication.accepted };
+      publication.deliver(client.node && { node: client.node, closed: false }, this.stats);
+      return { routed: publication.routed, accepted: publication.accepted && publication.awaited === 0 };
     });
   }
 
@@ -166,7 +173,7 @@ export class Vhost {
     { count = 1, mode }: { count?: number; mode: keyof typeof GET_OUTCOMES },
     client: Client = {},
   ): Fetched[] {
-    const queue = this.readableQueue(name, client);
+    const queue = this.readableQueue(name, client, "get");
     const { context } = this;
     return context.turn(() => {
       const deliveries: Delivery[] = [];
@@ -181,6 +188,7 @@ export class Vhost {
           channel: undefined,
           consumer: undefined,
           atMs: context.nowMs,
+          revoked: false,
         };
         context.emitMessage?.(messageDelivered(delivery, false));
         deliveries.push(delivery);
@@ -193,7 +201,7 @@ export class Vhost {
   }
 
   setPolicy(spec: PolicySpec): void {
-    this.policies.set(spec.name, validPolicy(spec));
+    this.policies.set(spec.name, validPolicy(spec, this.broker.release));
     this.applyPolicies();
   }
 

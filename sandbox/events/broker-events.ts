@@ -7,6 +7,38 @@ import type { JsonTable, MessageProperties, SourceLocation } from "./values";
 export type QueueType = "classic" | "quorum" | "stream";
 export type ExchangeType = "direct" | "fanout" | "topic" | "headers";
 
+export type ReleaseName = "4.2" | "4.3";
+
+/** `starting` waits for a majority. `stopped` is after `stop_app`; `halted` and `killed` have no process. */
+export type NodeState = "running" | "starting" | "stopped" | "halted" | "killed";
+
+export interface NodeStatus {
+  name: string;
+  state: NodeState;
+  paused: boolean;
+  draining: boolean;
+  alarm: boolean;
+}
+
+/** Where a queue lives. A classic queue has one member, its home. */
+export interface Placement {
+  /** The last one elected, which may be down. */
+  leader: string;
+  members: string[];
+  /** The members that the leader reaches, itself included. The others fall behind. */
+  reached: string[];
+  /** Whether they are a majority. */
+  working: boolean;
+}
+
+/** Why something waits: a node reaches only `reached` of a queue's `members`, or of the cluster's nodes. */
+export interface Obstacle {
+  /** `election`: a majority is there, and has no leader yet. `unreachable`: the home or the leader does not answer. */
+  reason: "no-majority" | "election" | "unreachable";
+  reached: number;
+  members: number;
+}
+
 export interface AmqpFailure {
   code: number;
   text: string;
@@ -55,16 +87,20 @@ export type RemovalReason = "client" | "admin" | "auto-delete" | "owner-closed" 
 type Copy = InQueue & Depth & { message: number };
 
 interface BrokerEventFields {
+  /** The first node runs, and the last has stopped. */
   "broker.started": object;
   "broker.stopped": object;
   /** Everything is gone; what follows describes a new broker. */
   "broker.reset": object;
   "broker.alarm": { blocked: boolean };
+  /** The whole of the new state. A broker that has never had a second node sends none. */
+  "cluster.changed": { nodes: NodeStatus[]; cuts: [string, string][] };
   "vhost.added": { vhost: string };
   "vhost.deleted": { vhost: string };
 
   "connection.opened": {
     connection: number;
+    node: string;
     vhost: string;
     user: string;
     /** The program's file on a learner's machine; otherwise the connection's name or address. */
@@ -86,12 +122,15 @@ interface BrokerEventFields {
   };
   "connection.closed": {
     connection: number;
-    reason: "client" | "error" | "lost" | "heartbeat" | "forced" | "shutdown";
+    reason: "client" | "error" | "lost" | "heartbeat" | "forced" | "shutdown" | "killed";
     error?: AmqpFailure;
   };
   "channel.opened": OnChannel;
   "channel.closed": OnChannel & { error?: AmqpFailure };
   "channel.mode": OnChannel & { mode: "confirm" | "transaction" };
+  /** A method waits for other nodes, and the channel with it. Without a `queue` it would change the topology. */
+  "channel.waiting": OnChannel & Obstacle & { method: string; queue?: string };
+  "channel.resumed": OnChannel;
   "channel.prefetch": OnChannel & { count: number; global: boolean };
 
   /** Only when the exchange is new. The built-in ones come with their vhost. */
@@ -114,7 +153,10 @@ interface BrokerEventFields {
       autoDelete: boolean;
       serverNamed: boolean;
       arguments: JsonTable;
+      placement: Placement;
     };
+  /** In a cluster, its leader, its members or their reach changed. */
+  "queue.placed": InQueue & { placement: Placement };
   "queue.deleted": Actor & InQueue & { reason: RemovalReason; lost: number };
   "queue.purged": Actor & InQueue & Depth & { count: number };
   /** Counts alone: in a snapshot, or in place of events that a slow reader was spared. */
@@ -144,7 +186,10 @@ interface BrokerEventFields {
       prefetch: number;
       arguments: JsonTable;
     };
-  "consumer.removed": InQueue & { consumer: number; reason: "cancelled" | "channel-closed" | "queue-deleted" };
+  "consumer.removed": InQueue & {
+    consumer: number;
+    reason: "cancelled" | "channel-closed" | "queue-deleted" | "unreachable";
+  };
 
   /** Comes before the events of its copies. With no `queues` it was dropped, unless `message.returned` follows. */
   "message.published": Actor & {
@@ -164,17 +209,27 @@ interface BrokerEventFields {
   };
   "message.returned": OnChannel & { message: number; error: AmqpFailure };
   "message.confirmed": OnChannel & { message: number; accepted: boolean };
+  /** The copy cannot get from `node` into its queue yet, so neither can its confirm. It is enqueued or discarded later. */
+  "message.waiting": Copy & Obstacle & { node: string };
   "message.enqueued": Copy;
-  /** Without a `consumer` it was fetched by `basic.get`. With `autoAck` the copy is gone, and no ack follows. */
+  /**
+   * Without a `consumer` it was fetched by `basic.get`. With `autoAck` the copy is gone, and no ack follows.
+   * The tag is 0 for one that is held up on its way to the consumer's node.
+   */
   "message.delivered": Actor &
     Copy & { consumer?: number; deliveryTag: number; redelivered: boolean; autoAck: boolean };
   /** Direct reply-to, which passes through no queue. */
   "message.replied": OnChannel & { message: number };
   "message.acked": Actor & Copy;
-  "message.requeued": Actor & Copy & { reason: "nack" | "reject" | "recover" | "channel-closed" };
+  "message.requeued": Actor & Copy & { reason: "nack" | "reject" | "recover" | "channel-closed" | "timeout" };
+  /** A quorum queue holds a returned message back. Its `message.requeued` follows when it is due. */
+  "message.delayed": Actor & Copy & { dueAt: number };
   /** The copy left its queue unprocessed, or was refused by it. If `deadLettered`, a `message.published` follows. */
   "message.discarded": Actor &
-    Copy & { reason: DeathReason | "overflow" | "restart" | "cycle" | "retention"; deadLettered: boolean };
+    Copy & {
+      reason: DeathReason | "overflow" | "restart" | "cycle" | "retention" | "unreachable";
+      deadLettered: boolean;
+    };
   "get.empty": Actor & InQueue;
 }
 

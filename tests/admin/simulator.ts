@@ -3,7 +3,7 @@ import { listenUi } from "../../cli/broker/ui-server";
 import { Watcher } from "../../cli/broker/watcher";
 import { rabbitmqctl } from "../../sandbox/admin/rabbitmqctl";
 import { Broker } from "../../sandbox/broker/broker";
-import { NODE_NAME } from "../../sandbox/broker/identity";
+import { NODE_NAME } from "../../sandbox/broker";
 import { wallClock } from "../../sandbox/host/wall-clock";
 import { Random } from "../../sandbox/time/random";
 import type { RealRabbit } from "../support/rabbitmq";

@@ -23,6 +23,7 @@ const DISCARDS: Record<EventOf<"message.discarded">["reason"], string> = {
   restart: "did not survive the restart in",
   cycle: "would have gone round a dead-letter cycle through",
   retention: "passed the retention limit of",
+  unreachable: "could not reach",
 };
 
 const CLOSINGS: Record<EventOf<"connection.closed">["reason"], string> = {
@@ -32,6 +33,7 @@ const CLOSINGS: Record<EventOf<"connection.closed">["reason"], string> = {
   heartbeat: "missed its heartbeats and was disconnected",
   forced: "was disconnected by an administrator",
   shutdown: "was disconnected as the broker stopped",
+  killed: "lost its connection as its node was killed",
 };
 
 const REMOVALS: Record<EventOf<"queue.deleted">["reason"], string> = {
@@ -105,7 +107,11 @@ export function narrate(event: LogEvent, names: Names): string | undefined {
       return `#${event.message} went straight to ${who()} as a direct reply.`;
     case "message.acked":
       return `${who()} acknowledged #${event.message}, so ${code(event.queue)} forgot it.`;
+    case "message.delayed":
+      return `${code(event.queue)} holds #${event.message} back before it is tried again.`;
     case "message.requeued":
+      if (event.reason === "timeout")
+        return `#${event.message} went back to ${code(event.queue)}: its ack was overdue.`;
       return event.reason === "channel-closed"
         ? `#${event.message} went back to ${code(event.queue)}: its channel closed before an ack.`
         : `${who()} sent #${event.message} back to ${code(event.queue)} (${event.reason}).`;

@@ -29,6 +29,7 @@ const DISCARDS: Record<EventOf<"message.discarded">["reason"], string> = {
   restart: "lost in restart",
   cycle: "dropped: cycle",
   retention: "aged out",
+  unreachable: "out of reach",
 };
 
 const CLOSINGS: Partial<Record<EventOf<"connection.closed">["reason"], string>> = {
@@ -37,6 +38,7 @@ const CLOSINGS: Partial<Record<EventOf<"connection.closed">["reason"], string>> 
   heartbeat: "missed heartbeats",
   forced: "disconnected",
   shutdown: "disconnected",
+  killed: "disconnected",
 };
 
 function publishMoves(event: Published, world: World): Move[] {

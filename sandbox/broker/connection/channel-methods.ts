@@ -1,11 +1,13 @@
 import { AmqpError } from "../../amqp/amqp-error";
 import type { Method, MethodName } from "../../amqp/methods";
-import { checkNotDefault, checkOwner } from "../access";
+import { checkNotDefault, checkOwner, checkSomePermission } from "../access";
+import { requireQueue } from "../cluster/outages";
 import { isReplyAddress, REPLY_TO } from "../direct-replies";
 import { ChannelCrash, describe, notFound, notImplemented, preconditionFailed } from "../errors";
 import { checkConsumerArguments } from "../queues/arguments";
 import { Consumer } from "../queues/consumer";
 import type { Outcome } from "../queues/queue";
+import { isPermitted } from "../release";
 import type { BindingSpec } from "../routing/bindings";
 import type { Vhost } from "../vhost";
 import type { Channel } from "./channel";
@@ -28,6 +30,7 @@ const HANDLERS: { [Name in MethodName]?: Handler<Name> } = {
     if (method.passive) {
       const resource = vhost.resource("exchange", method.exchange);
       checkNotDefault(resource);
+      if (vhost.broker.release.passiveNeedsPermission) checkSomePermission(channel, resource);
       vhost.exchange(resource.name);
     } else {
       vhost.declareExchange({ ...method, name: method.exchange }, channel);
@@ -71,7 +74,8 @@ const HANDLERS: { [Name in MethodName]?: Handler<Name> } = {
 
   "basic.qos"({ prefetchSize, prefetchCount, global }, channel) {
     if (prefetchSize !== 0) throw notImplemented(`prefetch_size!=0 (${prefetchSize})`);
-    channel.setPrefetch(prefetchCount, global);
+    // Where it is not permitted RabbitMQ raises no error, and takes it for the limit of each consumer.
+    channel.setPrefetch(prefetchCount, global && isPermitted(channel.node.release, "global_qos"));
     return { name: "basic.qos-ok" };
   },
   "basic.consume": consume,
@@ -82,7 +86,7 @@ const HANDLERS: { [Name in MethodName]?: Handler<Name> } = {
     return { name: "basic.cancel-ok", consumerTag };
   },
   "basic.get": (method, channel, vhost) =>
-    channel.get(vhost.readableQueue(queueName(method, channel), channel), method.noAck),
+    channel.get(vhost.readableQueue(queueName(method, channel), channel, "get"), method.noAck),
   "basic.ack": ({ deliveryTag, multiple }, channel) => settle(channel, deliveryTag, multiple, "ack"),
   "basic.nack": ({ deliveryTag, multiple, requeue }, channel) =>
     settle(channel, deliveryTag, multiple, requeue ? "nack" : "discard"),
@@ -153,9 +157,15 @@ function declareQueue(
     if (name !== REPLY_TO && !vhost.directReplies.has(name)) throw notFound(resource);
     return { queue: name, messageCount: 0, consumerCount: 1 };
   }
+  if (method.passive && vhost.broker.release.passiveNeedsPermission) checkSomePermission(channel, resource);
   const queue = method.passive ? vhost.queue(name) : vhost.declareQueue({ ...method, name }, channel);
-  if (method.passive) queue.redeclared();
+  if (method.passive) {
+    requireQueue(channel, "declare", queue);
+    queue.redeclared();
+  }
   checkOwner(channel, queue);
+  // The counts come from the leader, even one that has lost its majority.
+  if (queue.group.contactWith(channel.node) !== "open") return { queue: queue.name, messageCount: 0, consumerCount: 0 };
   return { queue: queue.name, messageCount: queue.messageCount, consumerCount: queue.consumerCount };
 }
 
@@ -177,7 +187,7 @@ function consume(method: Method<"basic.consume">, channel: Channel, vhost: Vhost
   } else if (isReplyAddress(name)) {
     throw preconditionFailed(`only creator channel may consume from ${describe({ kind: "queue", name, vhost })}`);
   } else {
-    const queue = vhost.readableQueue(name, channel);
+    const queue = vhost.readableQueue(name, channel, "consume");
     const spec = {
       tag,
       autoAck: method.noAck,
@@ -185,7 +195,7 @@ function consume(method: Method<"basic.consume">, channel: Channel, vhost: Vhost
       prefetch: channel.prefetch,
       arguments: method.arguments,
     };
-    checkConsumerArguments(queue, spec.arguments);
+    checkConsumerArguments(queue, spec.arguments, vhost.broker.release);
     queue.checkConsumer(spec, channel);
     const consumer = new Consumer(context.nextId("consumer"), queue, channel, spec);
     channel.consumers.set(tag, consumer);

@@ -1,24 +1,22 @@
 import type { Method } from "../../amqp/methods";
 import type { OnChannel } from "../../events/broker-events";
-import type { Timer } from "../../time/clock";
 import type { Client } from "../access";
+import type { Node } from "../cluster/node";
 import type { Context } from "../context";
 import { messageDelivered } from "../descriptions";
 import type { ReplyConsumer } from "../direct-replies";
-import { preconditionFailed } from "../errors";
 import type { Message } from "../message";
 import type { Consumer } from "../queues/consumer";
 import type { CancelReason, Delivery, Entry, Outcome, Queue } from "../queues/queue";
 import { MessageStats } from "../stats";
 import type { User } from "../users";
+import { AckTimeouts } from "./ack-timeouts";
 import type { Connection } from "./connection";
 import { byConsumer, Deliveries, inReturnOrder } from "./deliveries";
-import { Failure } from "./frame-errors";
+import type { Failure } from "./frame-errors";
+import { Mailbox } from "./mailbox";
 import { Publisher } from "./publisher";
 import type { Transaction } from "./transaction";
-
-/** RabbitMQ looks for an overdue acknowledgement once a minute. */
-const TICK_MS = 60_000;
 
 /** A channel's state, and its deliveries from first to last. `channel-methods.ts` has what clients ask of it. */
 export class Channel implements Client {
@@ -28,7 +26,10 @@ export class Channel implements Client {
   readonly stats: MessageStats;
   readonly consumers = new Map<string, Consumer>();
   readonly deliveries = new Deliveries();
-  readonly publisher = new Publisher(this);
+  readonly node: Node;
+  readonly publisher: Publisher;
+  readonly mailbox = new Mailbox(this);
+  closed = false;
   mode: "plain" | "confirm" | "transaction" = "plain";
   transaction: Transaction | undefined;
   replyConsumer: ReplyConsumer | undefined;
@@ -40,7 +41,7 @@ export class Channel implements Client {
   globalPrefetch = 0;
   private globalUse = 0;
   private nextTag = 1;
-  private tick: Timer | undefined;
+  private readonly timeouts = new AckTimeouts(this);
 
   constructor(
     readonly connection: Connection,
@@ -48,6 +49,8 @@ export class Channel implements Client {
   ) {
     this.context = connection.context;
     this.user = connection.user;
+    this.node = connection.node;
+    this.publisher = new Publisher(this);
     this.actor = { connection: connection.id, channel: number };
     this.stats = new MessageStats(connection.vhost.stats);
   }
@@ -65,7 +68,7 @@ export class Channel implements Client {
   }
 
   send(method: Method): void {
-    this.publisher.flushConfirms();
+    this.publisher.confirms.flush();
     this.connection.outbox.send(this.number, method);
   }
 
@@ -83,16 +86,23 @@ export class Channel implements Client {
   }
 
   deliver(consumer: Consumer, entry: Entry): void {
+    const { queue, autoAck } = consumer;
+    if (!autoAck) consumer.unacked++;
+    if (queue.group.serves(this.node)) return this.transmit(consumer, entry, false);
+    const delivery = { tag: 0, queue, entry, channel: this, consumer, atMs: this.context.nowMs, revoked: false };
+    this.context.emitMessage?.(messageDelivered(delivery, autoAck));
+    queue.transit.deliver(this.node, delivery);
+  }
+
+  /** Sends on a delivery that has reached this node. One that was `delayed` on its way has had its event. */
+  transmit(consumer: Consumer, entry: Entry, delayed: boolean): void {
     const { queue, autoAck, tag: consumerTag } = consumer;
     const { exchange, routingKey, body } = entry.message;
     const counter = autoAck ? "deliverNoAck" : "deliver";
     this.stats.count(counter);
     queue.stats.count(counter);
-    if (!autoAck) {
-      consumer.unacked++;
-      if (queue.type === "classic") this.globalUse++;
-    }
-    const deliveryTag = this.record(queue, entry, consumer, autoAck);
+    if (!autoAck && queue.type === "classic") this.globalUse++;
+    const deliveryTag = this.record(queue, entry, consumer, autoAck, delayed);
     const redelivered = queue.isRedelivery(entry);
     const method: Method = { name: "basic.deliver", consumerTag, deliveryTag, redelivered, exchange, routingKey };
     this.connection.outbox.sendContent(this.number, method, queue.propertiesOf(entry), body);
@@ -113,7 +123,7 @@ export class Channel implements Client {
       routingKey,
       messageCount: queue.ready,
     };
-    this.publisher.flushConfirms();
+    this.publisher.confirms.flush();
     this.connection.outbox.sendContent(this.number, method, queue.propertiesOf(entry), body);
   }
 
@@ -144,10 +154,26 @@ export class Channel implements Client {
 
   cancel(consumer: Consumer, reason: CancelReason): void {
     this.consumers.delete(consumer.tag);
-    if (reason === "queue-deleted" && this.connection.link.handshake.supports("consumer_cancel_notify")) {
-      this.send({ name: "basic.cancel", consumerTag: consumer.tag, noWait: true });
-    }
+    if (reason === "queue-deleted" || reason === "unreachable") this.notifyCancel(consumer);
     consumer.queue.removeConsumer(consumer, reason);
+  }
+
+  /** False for a client that would not understand. */
+  notifyCancel({ tag }: Consumer): boolean {
+    const understands = this.connection.link.handshake.supports("consumer_cancel_notify");
+    if (understands) this.send({ name: "basic.cancel", consumerTag: tag, noWait: true });
+    return understands;
+  }
+
+  /** A classic queue that is lost to this node cancels its consumers. Any queue takes back what they hold. */
+  review(): void {
+    const { node } = this;
+    if (node.broker.network.calm) return;
+    for (const consumer of this.consumers.values()) {
+      if (consumer.queue.type === "classic" && consumer.queue.hasGivenUpOn(node)) this.cancel(consumer, "unreachable");
+    }
+    const lost = [...this.deliveries.values()].filter(({ queue }) => queue.hasGivenUpOn(node));
+    for (const delivery of inReturnOrder(lost)) delivery.queue.revoke(delivery);
   }
 
   cancelReplies(): void {
@@ -162,8 +188,10 @@ export class Channel implements Client {
 
   /** Ends its consumers and puts back all that it held. */
   release(failure?: Failure): void {
-    this.publisher.flushConfirms();
-    this.tick?.cancel();
+    this.closed = true;
+    this.publisher.confirms.close();
+    this.mailbox.close();
+    this.timeouts.stop();
     this.cancelReplies();
     this.transaction?.rollBack();
     for (const consumer of this.consumers.values()) this.cancel(consumer, "channel-closed");
@@ -176,7 +204,10 @@ export class Channel implements Client {
     if (this.globalPrefetch > 0) this.freeGlobalRoom(deliveries);
     for (const delivery of deliveries) {
       if (outcome === "ack") this.stats.count("ack");
-      delivery.queue.settle(delivery, outcome);
+      const { queue } = delivery;
+      // A stream's reader uses the replica on its own node.
+      if (queue.group.serves(this.node) || queue.deleted || queue.type === "stream") queue.settle(delivery, outcome);
+      else if (!delivery.revoked) queue.transit.settle(this.node, delivery, outcome);
     }
   }
 
@@ -194,34 +225,32 @@ export class Channel implements Client {
   }
 
   /** Returns the delivery's tag. */
-  private record(queue: Queue, entry: Entry, consumer: Consumer | undefined, autoAck: boolean): number {
+  private record(
+    queue: Queue,
+    entry: Entry,
+    consumer: Consumer | undefined,
+    autoAck: boolean,
+    delayed = false,
+  ): number {
     const { context } = this;
-    const delivery = { tag: this.nextTag++, queue, entry, channel: this, consumer, atMs: context.nowMs };
+    const delivery = {
+      tag: this.nextTag++,
+      queue,
+      entry,
+      channel: this,
+      consumer,
+      atMs: context.nowMs,
+      revoked: false,
+    };
     if (!autoAck) {
       this.deliveries.add(delivery);
-      this.tick ??= this.scheduleTick();
+      this.timeouts.watch(delivery);
     }
     if (queue.isRedelivery(entry)) {
       this.stats.count("redeliver");
       queue.stats.count("redeliver");
     }
-    context.emitMessage?.(messageDelivered(delivery, autoAck));
+    if (!delayed) context.emitMessage?.(messageDelivered(delivery, autoAck));
     return delivery.tag;
-  }
-
-  private scheduleTick(): Timer {
-    return this.context.setTimer(TICK_MS, () => this.checkOldestDelivery());
-  }
-
-  private checkOldestDelivery(): void {
-    const { oldest } = this.deliveries;
-    this.tick = oldest && this.scheduleTick();
-    if (!oldest) return;
-    const timeoutMs = oldest.queue.settings.consumerTimeoutMs ?? this.context.limits.consumerTimeoutMs;
-    if (this.context.nowMs - oldest.atMs < timeoutMs) return;
-    const reason =
-      `delivery acknowledgement on channel ${this.number} timed out. Timeout value used: ${timeoutMs} ms. ` +
-      "This timeout value can be configured, see consumers doc guide to learn more";
-    this.fail(new Failure(preconditionFailed(reason)));
   }
 }

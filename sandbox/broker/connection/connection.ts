@@ -3,6 +3,7 @@ import type { FieldTable } from "../../amqp/field-table";
 import type { FrameParser } from "../../amqp/frame-parser";
 import { FRAME_METHOD } from "../../amqp/frames";
 import type { Method } from "../../amqp/methods";
+import type { Node } from "../cluster/node";
 import { type Context, NOBODY } from "../context";
 import { connectionOpened } from "../descriptions";
 import type { Queue } from "../queues/queue";
@@ -11,16 +12,16 @@ import type { User } from "../users";
 import type { Vhost } from "../vhost";
 import { Assembler } from "./assembler";
 import { Channel } from "./channel";
-import { handleMethod } from "./channel-methods";
 import { Failure } from "./frame-errors";
 import type { Link } from "./link";
 import type { Outbox } from "./outbox";
 
-export type CloseReason = "client" | "error" | "lost" | "heartbeat" | "forced" | "shutdown";
+export type CloseReason = "client" | "error" | "lost" | "heartbeat" | "forced" | "shutdown" | "killed";
 
 /** A client that has logged in to a vhost: its channels and its exclusive queues. */
 export class Connection {
   readonly id: number;
+  readonly node: Node;
   readonly peer: Peer;
   readonly label: string;
   readonly outbox: Outbox;
@@ -46,6 +47,7 @@ export class Connection {
   ) {
     const { handshake } = link;
     this.id = context.nextId("connection");
+    this.node = link.node;
     this.peer = link.peer;
     this.label = handshake.label;
     this.outbox = link.outbox;
@@ -66,6 +68,14 @@ export class Connection {
   get state(): "running" | "blocking" | "blocked" {
     if (this.blocked) return "blocked";
     return this.context.memory.alarm ? "blocking" : "running";
+  }
+
+  /** What its channels have been sent and cannot do yet. */
+  get waitingBytes(): number {
+    if (this.node.broker.network.calm) return 0;
+    let bytes = 0;
+    for (const { mailbox } of this.channels.values()) bytes += mailbox.bytes;
+    return bytes;
   }
 
   get bytesIn(): number {
@@ -135,25 +145,16 @@ export class Connection {
   private dispatch(number: number, assembler: Assembler, method: Method): void {
     const channel = this.channels.get(number);
     if (!channel) return this.handleWhileClosing(number, method);
-    this.context.actor = channel.actor;
-    try {
-      if (method.name === "basic.publish") channel.publisher.publish(method, assembler.takeContent());
-      else if (method.name === "channel.close") this.closeChannel(channel);
-      else handleMethod(channel, method);
-    } catch (error) {
-      const failure = Failure.of(error, method.name);
-      if (failure.error.closesConnection) throw failure;
-      channel.fail(failure);
-    }
+    channel.mailbox.receive(method, method.name === "basic.publish" ? assembler.takeContent() : undefined);
   }
 
-  private closeChannel(channel: Channel): void {
+  closeChannel(channel: Channel): void {
     channel.release();
     channel.send({ name: "channel.close-ok" });
     this.assemblers.delete(channel.number);
   }
 
-  private handleWhileClosing(number: number, { name }: Method): void {
+  handleWhileClosing(number: number, { name }: Method): void {
     if (name === "channel.close-ok") this.assemblers.delete(number);
     else if (name === "channel.close") this.outbox.send(number, { name: "channel.close-ok" });
     else if (name === "channel.open")

@@ -4,7 +4,7 @@ import { type Field, type FieldTable, readEntries, textField, textOf } from "../
 import type { Method } from "../../amqp/methods";
 import { encodeText } from "../../amqp/text";
 import type { Broker } from "../broker";
-import { NODE_NAME, RABBITMQ_VERSION } from "../identity";
+import type { Node } from "../cluster/node";
 import type { Peer } from "../transport";
 import type { User } from "../users";
 import type { Vhost } from "../vhost";
@@ -25,15 +25,16 @@ const CAPABILITIES = [
   "direct_reply_to",
 ];
 
-const SERVER_PROPERTIES: FieldTable = new Map<string, Field>([
-  ["capabilities", { type: "F", value: new Map(CAPABILITIES.map((name) => [name, { type: "t", value: true }])) }],
-  ["cluster_name", textField(NODE_NAME)],
-  ["copyright", textField("The Warren authors")],
-  ["information", textField("A simulator of RabbitMQ, for learning. It keeps nothing on disk.")],
-  ["platform", textField("Warren")],
-  ["product", textField("RabbitMQ")],
-  ["version", textField(RABBITMQ_VERSION)],
-]);
+const serverProperties = ({ broker, release }: Node): FieldTable =>
+  new Map<string, Field>([
+    ["capabilities", { type: "F", value: new Map(CAPABILITIES.map((name) => [name, { type: "t", value: true }])) }],
+    ["cluster_name", textField(broker.clusterName)],
+    ["copyright", textField("The Warren authors")],
+    ["information", textField("A simulator of RabbitMQ, for learning. It keeps nothing on disk.")],
+    ["platform", textField("Warren")],
+    ["product", textField("RabbitMQ")],
+    ["version", textField(release.version)],
+  ]);
 
 /** The steps from `connection.start` to `connection.open`, and what they settle. */
 export class Handshake {
@@ -47,13 +48,16 @@ export class Handshake {
   frameMax = MIN_FRAME_BYTES;
   channelMax = 0;
   heartbeatSeconds = 0;
+  private readonly broker: Broker;
   private user: User | undefined;
 
   constructor(
-    private readonly broker: Broker,
+    private readonly node: Node,
     private readonly outbox: Outbox,
     private readonly peer: Peer,
-  ) {}
+  ) {
+    this.broker = node.broker;
+  }
 
   get label(): string {
     return (
@@ -72,7 +76,7 @@ export class Handshake {
       name: "connection.start",
       versionMajor: 0,
       versionMinor: 9,
-      serverProperties: SERVER_PROPERTIES,
+      serverProperties: serverProperties(this.node),
       mechanisms: "PLAIN AMQPLAIN ANONYMOUS",
       locales: "en_US",
     });

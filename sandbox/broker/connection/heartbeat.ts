@@ -31,9 +31,13 @@ export class Heartbeat {
 
   private tick(): void {
     const { link } = this;
+    if (link.node.paused) {
+      this.timer = this.schedule();
+      return;
+    }
     if (++this.ticks % 2 === 0) {
       // A blocked connection is not being read, so its silence means nothing.
-      const heard = link.bytesIn !== this.bytesIn || link.connection?.state === "blocked";
+      const heard = link.bytesIn !== this.bytesIn || link.connection?.state === "blocked" || link.backedUp;
       this.silentChecks = heard ? 0 : this.silentChecks + 1;
       this.bytesIn = link.bytesIn;
       if (this.silentChecks === 2) return link.cut("heartbeat");

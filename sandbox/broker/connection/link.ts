@@ -6,13 +6,14 @@ import { readMethodName } from "../../amqp/method-codec";
 import type { Method } from "../../amqp/methods";
 import type { SourceLocation } from "../../events/values";
 import type { Timer } from "../../time/clock";
-import type { Broker } from "../broker";
+import type { Node } from "../cluster/node";
 import type { Context } from "../context";
 import type { BrokerSocket, Peer, Transport } from "../transport";
 import { type CloseReason, Connection } from "./connection";
 import { decodeMethod, Failure, frameError, frameTooLarge, unexpectedFrame } from "./frame-errors";
 import { Handshake, unexpectedMethod } from "./handshake";
 import { Heartbeat } from "./heartbeat";
+import { LINK_STATES, type LinkEvent, type LinkState } from "./link-states";
 import { Outbox } from "./outbox";
 
 const CLOSING_TIMEOUT_SECONDS = 30;
@@ -21,35 +22,41 @@ const SILENT_CLOSE_MS = 3000;
 const AMQP_0_9_HEADER = [65, 77, 81, 80, 1, 1, 0, 9];
 const MIN_PAYLOAD_BYTES: Partial<Record<number, number>> = { [FRAME_METHOD]: 4, [FRAME_HEADER]: 12, [FRAME_BODY]: 0 };
 
-/**
- * One socket, from its first byte to its end: framing, the handshake, heartbeats and closing. It has a `connection`
- * while it is open. When `closing` it looks only for the close methods, and when `deaf` for nothing.
- */
+/** One socket, from its first byte to its end: framing, the handshake, heartbeats and closing. */
 export class Link implements BrokerSocket {
   readonly outbox: Outbox;
   readonly handshake: Handshake;
   connection: Connection | undefined;
   bytesIn = 0;
-  private state: "header" | "handshake" | "open" | "closing" | "deaf" | "gone" = "header";
+  private state: LinkState = "header";
+  private readonly context: Context;
   private readonly parser = new FrameParser();
   private reading = true;
+  /** The client left while the node was paused. */
+  private leftUnseen = false;
   private heartbeat: Heartbeat | undefined;
   private timeout: Timer;
 
   constructor(
-    private readonly broker: Broker,
-    private readonly context: Context,
+    readonly node: Node,
     private readonly transport: Transport,
     readonly peer: Peer,
     private readonly onGone: () => void,
   ) {
-    this.outbox = new Outbox(context, transport);
-    this.handshake = new Handshake(broker, this.outbox, peer);
-    this.timeout = context.setTimer(context.limits.handshakeTimeoutMs, () => this.end());
+    const { context } = node.broker;
+    this.context = context;
+    this.outbox = new Outbox(context, transport, node);
+    this.handshake = new Handshake(node, this.outbox, peer);
+    this.timeout = this.endIn(context.limits.handshakeTimeoutMs);
+  }
+
+  /** Its channels wait for other nodes with so much work that it reads no more. */
+  get backedUp(): boolean {
+    return (this.connection?.waitingBytes ?? 0) > this.context.limits.unreadBytes;
   }
 
   receive(bytes: Uint8Array, source?: SourceLocation): void {
-    if (this.state === "gone" || this.state === "deaf") return;
+    if (this.reads === "nothing") return;
     this.bytesIn += bytes.length;
     this.parser.push(bytes);
     this.context.turn(() => {
@@ -68,7 +75,17 @@ export class Link implements BrokerSocket {
   }
 
   closed(): void {
-    this.context.turn(() => this.leave("lost"));
+    if (this.node.paused) this.leftUnseen = true;
+    else this.context.turn(() => this.leave("lost"));
+  }
+
+  /** Its node runs again after a pause. */
+  thaw(): void {
+    this.context.beforeOutput(() => {
+      this.outbox.flush();
+      this.read();
+      if (this.leftUnseen) this.leave("lost");
+    });
   }
 
   /** Takes up the input that waited during a pause. */
@@ -85,18 +102,30 @@ export class Link implements BrokerSocket {
     this.fail(new Failure(new AmqpError("CONNECTION_FORCED", reason)), kind);
   }
 
-  shutDown(): void {
-    if (this.connection) this.force("broker forced connection closure with reason 'shutdown'", "shutdown");
+  shutDown(reason: string, kind: CloseReason): void {
+    if (this.connection) this.force(reason, kind);
     this.end();
   }
 
+  private get reads(): (typeof LINK_STATES)[LinkState]["reads"] {
+    return LINK_STATES[this.state].reads;
+  }
+
   private get paused(): boolean {
-    return this.connection?.state === "blocked" || this.outbox.unreadBytes > this.context.limits.unreadBytes;
+    if (this.node.paused || this.connection?.state === "blocked") return true;
+    return this.outbox.unreadBytes > this.context.limits.unreadBytes || this.backedUp;
+  }
+
+  /** Returns false if the event means nothing in this state. */
+  private advance(event: LinkEvent): boolean {
+    const next = LINK_STATES[this.state].next[event];
+    if (next) this.state = next;
+    return next !== undefined;
   }
 
   private read(): void {
-    if (this.state === "header") this.readHeader();
-    while (this.state === "open" || this.state === "handshake" || this.state === "closing") {
+    if (this.reads === "header" && !this.paused) this.readHeader();
+    while (this.reads === "frames" || this.reads === "close-methods") {
       if (this.paused || !this.readFrame()) break;
       this.context.runDeferred();
     }
@@ -109,7 +138,7 @@ export class Link implements BrokerSocket {
     const header = this.parser.takeRaw(PROTOCOL_HEADER.length)?.join();
     if (header === undefined) return;
     if (header === PROTOCOL_HEADER.join() || header === AMQP_0_9_HEADER.join()) {
-      this.state = "handshake";
+      this.advance("greeted");
       return this.handshake.begin();
     }
     this.outbox.sendRaw(Uint8Array.from(PROTOCOL_HEADER));
@@ -130,7 +159,7 @@ export class Link implements BrokerSocket {
           ? frameTooLarge(parser, frameMax)
           : frameError(parser, `{invalid_frame_end_marker,${parser.endMarker}}`);
       this.fail(new Failure(error));
-      this.endAfter("deaf", SILENT_CLOSE_MS);
+      this.endAfter("ignored", SILENT_CLOSE_MS);
       return false;
     }
     try {
@@ -144,7 +173,7 @@ export class Link implements BrokerSocket {
   private handleFrame(frame: FrameParser): void {
     const { type, channel, size, payload } = frame;
     const wellFormed = type === FRAME_HEARTBEAT ? size === 0 : size >= (MIN_PAYLOAD_BYTES[type] ?? Infinity);
-    if (this.state === "closing") {
+    if (this.reads === "close-methods") {
       const name = channel === 0 && type === FRAME_METHOD && wellFormed && readMethodName(payload);
       if (name === "connection.close") this.outbox.send(0, { name: "connection.close-ok" });
       else if (name === "connection.close-ok") this.end();
@@ -171,9 +200,9 @@ export class Link implements BrokerSocket {
       this.heartbeat = new Heartbeat(context, this, method.heartbeat);
     if (!session) return;
     this.timeout.cancel();
-    this.state = "open";
+    this.advance("opened");
     this.connection = new Connection(context, this, session.user, session.vhost);
-    this.broker.connections.set(this.connection.id, this.connection);
+    this.node.broker.connections.set(this.connection.id, this.connection);
   }
 
   private handleMethod({ name }: Method): void {
@@ -184,8 +213,8 @@ export class Link implements BrokerSocket {
     this.awaitClose();
   }
 
-  private fail(failure: Failure, reason: CloseReason = "error"): void {
-    if (this.state !== "open" && this.state !== "handshake") return;
+  fail(failure: Failure, reason: CloseReason = "error"): void {
+    if (this.reads !== "frames") return;
     const { handshake } = this;
     if (this.connection) {
       this.closeConnection(reason, failure);
@@ -194,7 +223,7 @@ export class Link implements BrokerSocket {
       const told =
         handshake.stage === "opening" ||
         (handshake.refusal === "login" && handshake.supports("authentication_failure_close"));
-      if (!told) return this.endAfter("deaf", SILENT_CLOSE_MS);
+      if (!told) return this.endAfter("ignored", SILENT_CLOSE_MS);
     }
     this.outbox.send(0, { name: "connection.close", ...failure.closing });
     this.awaitClose();
@@ -220,19 +249,26 @@ export class Link implements BrokerSocket {
     const { connection } = this;
     if (!connection) return;
     this.connection = undefined;
-    this.broker.connections.delete(connection.id);
+    this.node.broker.connections.delete(connection.id);
     connection.close(reason, failure);
   }
 
   private awaitClose(): void {
-    this.endAfter("closing", Math.min(this.handshake.heartbeatSeconds || Infinity, CLOSING_TIMEOUT_SECONDS) * 1000);
+    this.endAfter("close-sent", Math.min(this.handshake.heartbeatSeconds || Infinity, CLOSING_TIMEOUT_SECONDS) * 1000);
   }
 
-  private endAfter(state: "closing" | "deaf", delayMs: number): void {
-    this.state = state;
+  private endAfter(event: "close-sent" | "ignored", delayMs: number): void {
+    if (!this.advance(event)) return;
     this.heartbeat?.stop();
     this.timeout.cancel();
-    this.timeout = this.context.setTimer(delayMs, () => this.end());
+    this.timeout = this.endIn(delayMs);
+  }
+
+  private endIn(delayMs: number): Timer {
+    return this.context.setTimer(delayMs, () => {
+      if (this.node.paused) this.timeout = this.endIn(delayMs);
+      else this.end();
+    });
   }
 
   private end(): void {
@@ -242,8 +278,7 @@ export class Link implements BrokerSocket {
 
   /** Returns false if the socket had gone already. */
   private leave(reason: CloseReason): boolean {
-    if (this.state === "gone") return false;
-    this.state = "gone";
+    if (!this.advance("ended")) return false;
     this.outbox.close();
     this.heartbeat?.stop();
     this.timeout.cancel();

@@ -27,6 +27,8 @@ export class Outbox {
   constructor(
     private readonly context: Context,
     private readonly transport: Transport,
+    /** A paused node writes nothing. */
+    private readonly node: { paused: boolean },
   ) {}
 
   send(channel: number, method: Method): void {
@@ -59,7 +61,7 @@ export class Outbox {
   }
 
   flush(): void {
-    if (this.writer.length === 0) return;
+    if (this.writer.length === 0 || this.node.paused) return;
     const bytes = this.writer.finish();
     const { parts, transport } = this;
     const size = this.partsBytes + bytes.length;

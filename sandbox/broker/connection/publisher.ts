@@ -1,23 +1,32 @@
 import { AmqpError, MalformedBytes, NestedTooDeep } from "../../amqp/amqp-error";
 import type { Method } from "../../amqp/methods";
 import { decodeProperties } from "../../amqp/properties";
+import type { Node } from "../cluster/node";
+import type { Sender } from "../cluster/transit";
 import { REPLY_TO } from "../direct-replies";
 import { ChannelCrash, notImplemented, preconditionFailed } from "../errors";
 import { Properties } from "../message";
 import { exchangeForPublishing, Publication } from "../publication";
 import type { Content } from "./assembler";
 import type { Channel } from "./channel";
+import { Confirms } from "./confirms";
 
 const NO_ROUTE = new AmqpError("NO_ROUTE", "");
 
 /** The publishing half of a channel: returns and confirms. */
-export class Publisher {
-  private published = 0;
-  /** The acks of one turn go out as one. If they wait for RabbitMQ's disk, nacks and returns overtake them. */
-  private readonly acks = { count: 0, lastTag: 0, waitForDisk: false };
+export class Publisher implements Sender {
+  readonly confirms: Confirms;
+  readonly node: Node;
   private last: { bytes: Uint8Array; properties: Properties } | undefined;
 
-  constructor(private readonly channel: Channel) {}
+  constructor(private readonly channel: Channel) {
+    this.confirms = new Confirms(channel);
+    this.node = channel.node;
+  }
+
+  get closed(): boolean {
+    return this.channel.closed;
+  }
 
   publish(method: Method<"basic.publish">, content: Content): void {
     if (method.immediate) throw notImplemented("immediate=true");
@@ -34,7 +43,7 @@ export class Publisher {
     );
     if (channel.transaction) return channel.transaction.addPublication(publication);
     this.deliver(publication);
-    if (channel.mode === "confirm") this.confirm(publication);
+    if (channel.mode === "confirm") this.confirms.add(publication);
   }
 
   deliver(publication: Publication): void {
@@ -44,7 +53,7 @@ export class Publisher {
 
     const { id, exchange, routingKey, properties, body } = publication.message;
     const { code, message: text } = NO_ROUTE;
-    if (!this.acks.waitForDisk) this.flushConfirms();
+    this.confirms.flushUnlessOnDisk();
     channel.connection.outbox.sendContent(
       channel.number,
       { name: "basic.return", replyCode: code, replyText: text, exchange, routingKey },
@@ -52,38 +61,6 @@ export class Publisher {
       body,
     );
     channel.context.emitMessage?.({ type: "message.returned", ...channel.actor, message: id, error: { code, text } });
-  }
-
-  readonly flushConfirms = (): void => {
-    const { acks, channel } = this;
-    if (acks.count === 0) return;
-    channel.connection.outbox.send(channel.number, {
-      name: "basic.ack",
-      deliveryTag: acks.lastTag,
-      multiple: acks.count > 1,
-    });
-    acks.count = 0;
-    acks.waitForDisk = false;
-  };
-
-  private confirm({ message, routed, accepted }: Publication): void {
-    const { acks, channel } = this;
-    const deliveryTag = ++this.published;
-    if (accepted) {
-      if (acks.count++ === 0) channel.context.beforeOutput(this.flushConfirms);
-      acks.lastTag = deliveryTag;
-      acks.waitForDisk ||= routed && message.properties.persistent;
-      channel.stats.count("confirm");
-    } else {
-      if (!acks.waitForDisk) this.flushConfirms();
-      channel.connection.outbox.send(channel.number, {
-        name: "basic.nack",
-        deliveryTag,
-        multiple: acks.count === 0,
-        requeue: true,
-      });
-    }
-    channel.context.emitMessage?.({ type: "message.confirmed", ...channel.actor, message: message.id, accepted });
   }
 
   private parse(bytes: Uint8Array): Properties {

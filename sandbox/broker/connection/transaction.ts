@@ -1,4 +1,5 @@
 import { AmqpError } from "../../amqp/amqp-error";
+import { requireQueue } from "../cluster/outages";
 import { printBinary } from "../erlang-terms";
 import { preconditionFailed } from "../errors";
 import type { Publication } from "../publication";
@@ -30,6 +31,9 @@ export class Transaction {
   /** As on RabbitMQ it is not atomic: when a queue refuses one message, the rest still takes effect. */
   commit(): void {
     const { channel, publications, settlements } = this;
+    for (const { queues } of publications) {
+      for (const queue of queues) if (!queue.deleted) requireQueue(channel, "commit", queue);
+    }
     let complete = true;
     for (const publication of publications) {
       for (const queue of publication.dropDeletedQueues()) {

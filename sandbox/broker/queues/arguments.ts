@@ -4,9 +4,11 @@ import { codePoints, printField, printList, TYPE_NAMES } from "../erlang-terms";
 import { ChannelCrash, describe, preconditionFailed, type Resource } from "../errors";
 import { checkShort } from "../json-table";
 import { ttlProblem } from "../message";
+import type { Release } from "../release";
 
 export const OVERFLOW_MODES = ["drop-head", "reject-publish", "reject-publish-dlx"];
 export const STRATEGIES = ["at-most-once", "at-least-once"];
+export const RETRY_TYPES = ["all", "failed", "returned"];
 export const LEADER_LOCATORS = ["client-local", "balanced", "random", "least-leaders"];
 export const MAX_SEGMENT_BYTES = 3_000_000_000;
 
@@ -35,6 +37,10 @@ const CONSUMER_ARGUMENTS: Record<QueueType, readonly string[]> = {
   stream: ["x-stream-offset", "x-stream-filter", "x-stream-match-unfiltered"],
 };
 
+export function queueArguments({ quorumArguments }: Release): typeof QUEUE_ARGUMENTS {
+  return { ...QUEUE_ARGUMENTS, quorum: [...QUEUE_ARGUMENTS.quorum, ...quorumArguments] };
+}
+
 const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, D: 86_400_000, M: 30 * 86_400_000, Y: 365 * 86_400_000 };
 
 /** An age such as `7D`. */
@@ -49,7 +55,7 @@ function isAge(text: string): boolean {
 }
 
 /** Returns what is wrong, as the Erlang term that RabbitMQ prints. */
-type Check = (field: Field, args: FieldTable) => string | undefined;
+type Check = (field: Field, args: FieldTable, release: Release) => string | undefined;
 
 const wrongType = ({ type }: Field): string => `{unacceptable_type,${TYPE_NAMES[type]}}`;
 
@@ -93,9 +99,17 @@ const CHECKS: Record<string, Check> = {
   "x-max-in-memory-bytes": count(),
   "x-max-priority": count((value) => (value > 255 ? `{max_value_exceeded,${value}}` : undefined)),
   "x-overflow": oneOf(OVERFLOW_MODES, () => "invalid_overflow"),
-  "x-queue-mode": oneOf(["default", "lazy"], (mode) => unsupported("mode", mode)),
-  "x-queue-version": count((value) => (value === 1n || value === 2n ? undefined : unsupported("version", value))),
+  "x-queue-mode": (field, args, release) =>
+    release.classicQueuesV1
+      ? oneOf(["default", "lazy"], (mode) => unsupported("mode", mode))(field, args, release)
+      : undefined,
+  "x-queue-version": (field, args, release) =>
+    count((value) =>
+      value === 2n || (value === 1n && release.classicQueuesV1) ? undefined : unsupported("version", value),
+    )(field, args, release),
   "x-single-active-consumer": (field) => (field.type === "t" ? undefined : wrongType(field)),
+  "x-consumer-timeout": count(),
+  "x-consumer-disconnected-timeout": count(),
   "x-quorum-initial-group-size": count(notZero),
   "x-max-age": text((age) => (isAge(age) ? undefined : "invalid_max_age")),
   "x-stream-max-segment-size-bytes": count(),
@@ -118,7 +132,12 @@ export function queueTypeNamed(name: string | undefined): QueueType | undefined 
 }
 
 /** Returns the type that the arguments ask for. */
-export function checkQueueArguments(queue: Resource, args: FieldTable, defaultType: QueueType): QueueType {
+export function checkQueueArguments(
+  queue: Resource,
+  args: FieldTable,
+  defaultType: QueueType,
+  release: Release,
+): QueueType {
   const field = args.get("x-queue-type")!;
   const type = textOf(field) === "undefined" ? defaultType : queueTypeNamed(textOf(field));
   if (!type)
@@ -127,19 +146,30 @@ export function checkQueueArguments(queue: Resource, args: FieldTable, defaultTy
       "x-queue-type",
       `: ${field.type === "S" ? unsupported("type", field.value) : wrongType(field)}`,
     );
-  checkArguments(queue, type, args, QUEUE_ARGUMENTS);
+  checkArguments(queue, type, args, queueArguments(release), release);
   return type;
 }
 
-export function checkConsumerArguments(queue: Resource & { type: QueueType }, args: FieldTable): void {
-  checkArguments(queue, queue.type, args, CONSUMER_ARGUMENTS);
+export function checkConsumerArguments(
+  queue: Resource & { type: QueueType },
+  args: FieldTable,
+  release: Release,
+): void {
+  const quorum = [...CONSUMER_ARGUMENTS.quorum, ...release.quorumConsumerArguments];
+  checkArguments(queue, queue.type, args, { ...CONSUMER_ARGUMENTS, quorum }, release);
 }
 
-function checkArguments(queue: Resource, type: QueueType, args: FieldTable, byType: typeof QUEUE_ARGUMENTS): void {
+function checkArguments(
+  queue: Resource,
+  type: QueueType,
+  args: FieldTable,
+  byType: typeof QUEUE_ARGUMENTS,
+  release: Release,
+): void {
   const own = byType[type];
   for (const [name, check] of Object.entries(CHECKS)) {
     const field = args.get(name);
-    const problem = field && own.includes(name) && check(field, args);
+    const problem = field && own.includes(name) && check(field, args, release);
     if (problem) throw invalid(queue, name, `: ${problem}`);
   }
   for (const name of args.keys()) {

@@ -56,14 +56,17 @@ export class ClassicBacklog implements Backlog {
   /** No lane above this one holds anything. */
   private top = 0;
 
-  constructor(private readonly maxPriority: number) {}
+  constructor(
+    private readonly maxPriority: number,
+    private readonly defaultPriority = 0,
+  ) {}
 
-  add(entry: Entry): void {
-    this.laneFor(entry).add(entry);
+  add(entry: Entry, priority = entry.message.properties.priority): void {
+    this.laneFor(priority).add(entry);
   }
 
   restore(entry: Entry): void {
-    this.laneFor(entry).restore(entry);
+    this.laneFor(entry.message.properties.priority).restore(entry);
   }
 
   head(): Entry | undefined {
@@ -81,8 +84,8 @@ export class ClassicBacklog implements Backlog {
       .slice(0, count);
   }
 
-  private laneFor({ message }: Entry): Lane {
-    const priority = Math.min(message.properties.priority, this.maxPriority);
+  private laneFor(wanted: number | undefined): Lane {
+    const priority = Math.min(wanted ?? this.defaultPriority, this.maxPriority);
     if (priority > this.top) this.top = priority;
     return (this.lanes[priority] ??= new Lane());
   }
@@ -94,16 +97,52 @@ export class ClassicBacklog implements Backlog {
 }
 
 const HIGHEST_NORMAL_PRIORITY = 4;
+const HIGHEST_QUORUM_PRIORITY = 31;
+
+export interface QuorumOrder extends Backlog {
+  /** Adds it behind those that have no priority of their own. */
+  addAsNormal(entry: Entry): void;
+}
+
+/** Returned messages first, as they came back. Then strictly by priority. */
+export class StrictQuorumBacklog implements QuorumOrder {
+  private readonly returned = new Fifo<Entry>();
+  private readonly fresh = new ClassicBacklog(HIGHEST_QUORUM_PRIORITY, HIGHEST_NORMAL_PRIORITY);
+
+  add(entry: Entry): void {
+    this.fresh.add(entry);
+  }
+
+  addAsNormal(entry: Entry): void {
+    this.fresh.add(entry, HIGHEST_NORMAL_PRIORITY);
+  }
+
+  restore(entry: Entry): void {
+    this.returned.push(entry);
+  }
+
+  head(): Entry | undefined {
+    return this.returned.at(0) ?? this.fresh.head();
+  }
+
+  take(): Entry | undefined {
+    return this.returned.shift() ?? this.fresh.take();
+  }
+
+  first(count: number): Entry[] {
+    return this.returned.first(count).concat(this.fresh.first(count)).slice(0, count);
+  }
+}
 
 /** Returned messages first, as they came back. Then two of high priority for each normal one. */
-export class QuorumBacklog implements Backlog {
+export class QuorumBacklog implements QuorumOrder {
   private readonly returned = new Fifo<Entry>();
   private readonly high = new Fifo<Entry>();
   private readonly normal = new Fifo<Entry>();
   private taken = 0;
 
   add(entry: Entry): void {
-    (entry.message.properties.priority > HIGHEST_NORMAL_PRIORITY ? this.high : this.normal).push(entry);
+    ((entry.message.properties.priority ?? 0) > HIGHEST_NORMAL_PRIORITY ? this.high : this.normal).push(entry);
   }
 
   addAsNormal(entry: Entry): void {

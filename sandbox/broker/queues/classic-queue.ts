@@ -1,5 +1,6 @@
 import { AmqpError } from "../../amqp/amqp-error";
 import { type FieldTable, integerOf } from "../../amqp/field-table";
+import type { Node } from "../cluster/node";
 import { deadLetter } from "../dead-letter";
 import { describe, preconditionFailed } from "../errors";
 import type { Message } from "../message";
@@ -17,6 +18,7 @@ function maxPriority(args: FieldTable): number {
 export class ClassicQueue extends WorkQueue {
   protected readonly backlog = new ClassicBacklog(maxPriority(this.arguments));
   private hasReturns = false;
+  private homeWasUp = true;
 
   enqueue(message: Message): boolean {
     const { overflow, maxLength, maxBytes } = this.settings;
@@ -57,26 +59,22 @@ export class ClassicQueue extends WorkQueue {
     this.touch();
   }
 
-  /** Only persistent messages are on disk. */
-  override stop(): void {
-    const entries = Array.from({ length: this.ready }, () => this.backlog.take()!);
-    for (const entry of entries) {
-      const { message } = entry;
-      if (message.properties.persistent) {
-        this.backlog.add(entry);
-        continue;
-      }
-      this.ready--;
-      this.readyBytes -= message.body.length;
-      this.context.memory.release(message);
-      this.context.emitMessage?.({
-        type: "message.discarded",
-        ...this.copyOf(message),
-        reason: "restart",
-        deadLettered: false,
-      });
-    }
-    super.stop();
+  override hasGivenUpOn(node: Node): boolean {
+    return this.group.isLostTo(node);
+  }
+
+  /** Only persistent messages are on disk. Other nodes list a queue that is not durable until its home is back. */
+  override review(): void {
+    if (this.deleted) return;
+    const { up } = this.group.leader;
+    const [died, returned] = [this.homeWasUp && !up, up && !this.homeWasUp];
+    this.homeWasUp = up;
+    if (!this.durable && (returned || !this.vhost.broker.running)) return this.remove("restart");
+    super.review();
+    if (!died) return;
+    this.keepOnly(({ message }) => message.properties.persistent, "restart");
+    // After a crash it cannot tell which it has delivered.
+    if (this.group.leader.state === "killed") for (const entry of this.backlog.first(this.ready)) entry.returns ||= 1;
   }
 
   protected takeBack(delivery: Delivery, reason: ReturnReason): void {

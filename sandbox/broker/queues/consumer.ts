@@ -1,6 +1,6 @@
 import { type FieldTable, integerOf } from "../../amqp/field-table";
 import type { Channel } from "../connection/channel";
-import type { Queue } from "./queue";
+import type { Delivery, Queue } from "./queue";
 
 export interface ConsumerSpec {
   tag: string;
@@ -21,6 +21,10 @@ export class Consumer implements ConsumerSpec {
   readonly prefetch: number;
   readonly arguments: FieldTable;
   readonly priority: number;
+  /** Its own time to acknowledge, where the release has one. */
+  readonly timeoutMs: number | undefined;
+  /** What its queue took back for that reason. It gets no more until it has answered for all of them. */
+  readonly timedOut = new Set<Delivery>();
   unacked = 0;
   /** How many it may hold. */
   readonly capacity: number;
@@ -37,12 +41,23 @@ export class Consumer implements ConsumerSpec {
     this.prefetch = spec.prefetch;
     this.arguments = spec.arguments;
     this.priority = integerOf(spec.arguments.get("x-priority")) ?? 0;
+    const { queuesTimeConsumers } = queue.vhost.broker.release;
+    this.timeoutMs = queuesTimeConsumers ? integerOf(spec.arguments.get("x-consumer-timeout")) : undefined;
     this.capacity = spec.prefetch || (queue.type === "quorum" ? QUORUM_PREFETCH_CAP : Infinity);
   }
 
-  /** Whether its own prefetch, its channel's and its socket all allow another delivery. */
+  /** Whether its own prefetch, its channel's, its socket and the network all allow another delivery. */
   get hasRoom(): boolean {
-    if (this.unacked >= this.capacity || this.channel.connection.outbox.congested) return false;
-    return this.queue.type !== "classic" || !this.channel.atGlobalLimit;
+    if (this.unacked >= this.capacity || this.timedOut.size > 0 || this.channel.connection.outbox.congested)
+      return false;
+    const { group, type } = this.queue;
+    const { node } = this.channel;
+    // A queue goes on sending to a silent node until it knows that the node is lost.
+    if (
+      !group.serves(node) &&
+      (this.autoAck || type === "stream" || !group.working || group.contactWith(node) === "lost")
+    )
+      return false;
+    return type !== "classic" || !this.channel.atGlobalLimit;
   }
 }

@@ -1,9 +1,12 @@
 import { type FieldTable, integerOf, sortedTable, textField, textOf } from "../../amqp/field-table";
 import { checkForwarding, checkNotReserved, checkPermission, type Client, locked } from "../access";
+import { requireMajority, requireQueue } from "../cluster/outages";
+import { chooseMembers } from "../cluster/placement";
 import { queueDeclared } from "../descriptions";
 import { assertSame, assertSameArguments, describe, preconditionFailed, type Resource } from "../errors";
+import { requirePermitted } from "../release";
 import type { Vhost } from "../vhost";
-import { checkQueueArguments, MAX_SEGMENT_BYTES, QUEUE_ARGUMENTS, queueTypeNamed } from "./arguments";
+import { checkQueueArguments, MAX_SEGMENT_BYTES, queueArguments, queueTypeNamed } from "./arguments";
 import { ClassicQueue } from "./classic-queue";
 import type { Queue, QueueIdentity } from "./queue";
 import { QuorumQueue } from "./quorum-queue";
@@ -33,18 +36,22 @@ export function declareQueue(vhost: Vhost, spec: QueueSpec, client: Client): Que
   else checkNotReserved(resource);
   checkPermission(client, "configure", resource);
 
+  const { release, nodes } = vhost.broker;
   const existing = vhost.queues.get(resource.name);
   if (existing) {
+    requireQueue(client, "declare", existing);
     if (existing.owner !== owner) throw locked(existing);
     assertSame(existing, "durable", durable, existing.durable);
     assertSame(existing, "auto_delete", autoDelete, existing.autoDelete);
-    assertSameArguments(existing, QUEUE_ARGUMENTS[existing.type], args, existing.arguments);
+    assertSameArguments(existing, queueArguments(release)[existing.type], args, existing.arguments);
     existing.redeclared();
     return existing;
   }
 
   checkForwarding(client, resource, args, "x-dead-letter-exchange");
-  const type = checkQueueArguments(resource, args, vhost.defaultQueueType);
+  const type = checkQueueArguments(resource, args, vhost.defaultQueueType, release);
+  if (!durable && !exclusive) requirePermitted(release, "transient_nonexcl_queues");
+  if (args.has("x-queue-master-locator")) requirePermitted(release, "queue_master_locator");
   const identity = {
     name: resource.name,
     type,
@@ -65,7 +72,11 @@ export function declareQueue(vhost: Vhost, spec: QueueSpec, client: Client): Que
     );
   }
 
-  const queue = new CLASSES[type](vhost, identity);
+  requireMajority(client, type === "quorum" ? "declare quorum queue" : "declare queue", resource);
+
+  const local = client.node ?? nodes.find(({ serving }) => serving) ?? nodes[0]!;
+  const queue = new CLASSES[type](vhost, identity, chooseMembers(vhost, identity, local));
+  queue.group.review();
   vhost.queues.set(queue.name, queue);
   owner?.exclusiveQueues.add(queue);
   context.emit?.({ ...queueDeclared(queue), ...context.actor });

@@ -2,6 +2,9 @@ import type { FieldTable } from "../../amqp/field-table";
 import { decodeProperties } from "../../amqp/properties";
 import type { Depth, InQueue, QueueType, RemovalReason } from "../../events/broker-events";
 import type { MessageProperties } from "../../events/values";
+import { Group } from "../cluster/group";
+import type { Node } from "../cluster/node";
+import { type Sender, Transit } from "../cluster/transit";
 import type { Channel } from "../connection/channel";
 import type { Connection } from "../connection/connection";
 import type { Context } from "../context";
@@ -36,12 +39,14 @@ export interface Delivery {
   readonly channel: Channel | undefined;
   readonly consumer: Consumer | undefined;
   readonly atMs: number;
+  /** The queue has taken it back, so the client's answer will change nothing. */
+  revoked: boolean;
 }
 
 /** How a delivery ends. All but the first two put it back. */
-export type Outcome = "ack" | "discard" | "nack" | "reject" | "recover" | "channel-closed";
+export type Outcome = "ack" | "discard" | "nack" | "reject" | "recover" | "channel-closed" | "timeout";
 
-export type CancelReason = "cancelled" | "channel-closed" | "queue-deleted";
+export type CancelReason = "cancelled" | "channel-closed" | "queue-deleted" | "unreachable";
 
 /** A message as an administrator sees it. */
 export interface Fetched {
@@ -79,6 +84,7 @@ export abstract class Queue implements QueueIdentity {
   readonly declaredArguments: FieldTable;
   readonly inbound = new Set<Binding>();
   readonly stats = new MessageStats();
+  readonly group: Group;
   policy: Policy | undefined;
   settings: Settings;
   /** Set only on a queue with a single active consumer. */
@@ -94,10 +100,16 @@ export abstract class Queue implements QueueIdentity {
   protected readonly context: Context;
   protected readonly attached = new Set<Consumer>();
   private dispatchDue = false;
+  private inTransit: Transit | undefined;
+  private senders: WeakSet<Sender> | undefined;
+  private wasWorking = true;
+  /** The last `queue.placed`, as text. */
+  private announced: string | undefined;
 
   constructor(
     readonly vhost: Vhost,
     identity: QueueIdentity,
+    members: Node[],
   ) {
     this.context = vhost.context;
     this.name = identity.name;
@@ -109,7 +121,11 @@ export abstract class Queue implements QueueIdentity {
     this.arguments = identity.arguments;
     this.declaredArguments = identity.declaredArguments;
     this.settings = resolveSettings(this.type, this.arguments);
+    this.group = new Group(this, vhost.broker.network, members);
   }
+
+  /** How many messages it has ever stored. */
+  abstract get position(): number;
 
   /** False if the queue refuses it. `publisher` is absent for a dead letter that cannot be refused. */
   abstract enqueue(message: Message, publisher: object | undefined): boolean;
@@ -126,8 +142,22 @@ export abstract class Queue implements QueueIdentity {
   /** Lets go of every stored message. */
   protected abstract dispose(): void;
 
+  get transit(): Transit {
+    return (this.inTransit ??= new Transit(this));
+  }
+
+  /** The messages that have not reached it yet. */
+  get waiting(): Transit["waiting"] {
+    return this.inTransit?.waiting ?? [];
+  }
+
   get consumers(): Consumer[] {
     return [...this.attached];
+  }
+
+  /** Returned messages that it holds back, which are neither ready nor unacknowledged. */
+  get delayed(): number {
+    return 0;
   }
 
   /** As `queue.declare-ok` reports it. */
@@ -162,11 +192,50 @@ export abstract class Queue implements QueueIdentity {
   /** Throws if the conditions of a `queue.delete` do not hold. */
   checkDeletable(_ifUnused: boolean, _ifEmpty: boolean): void {}
 
-  /** It has been declared, or the broker has started again. */
+  /** It has been declared, or works again. */
   start(): void {}
 
-  /** The broker is stopping. */
+  /** Its node has stopped, or it has lost its majority. */
   stop(): void {}
+
+  /** A new leader lacks the messages from this position on. */
+  forgetFrom(_position: number): void {}
+
+  /** Whether it takes back what the clients of a node hold. */
+  hasGivenUpOn(node: Node): boolean {
+    return this.group.working && this.group.contactWith(node) === "lost";
+  }
+
+  /** Like `enqueue`, for a sender that it serves. */
+  take(message: Message, sender: Sender | undefined): boolean {
+    if (sender && this.type !== "classic") (this.senders ??= new WeakSet()).add(sender);
+    return this.enqueue(message, sender);
+  }
+
+  knows(sender: Sender): boolean {
+    return this.senders?.has(sender) ?? false;
+  }
+
+  reviewPlacement(): void {
+    const { group, vhost, name, context } = this;
+    group.review();
+    if (vhost.broker.nodes.length < 2 && !this.announced) return;
+    const { placement } = group;
+    const text = JSON.stringify(placement);
+    if (text !== this.announced) context.emit?.({ type: "queue.placed", vhost: vhost.name, queue: name, placement });
+    this.announced = text;
+  }
+
+  /** Acts on what `reviewPlacement` has found. */
+  review(): void {
+    if (this.deleted) return;
+    const { working } = this.group;
+    this.inTransit?.review();
+    if (working && !this.wasWorking) this.start();
+    if (!working && this.wasWorking) this.stop();
+    this.wasWorking = working;
+    for (const consumer of this.attached) this.wake(consumer);
+  }
 
   setPolicy(policy: Policy | undefined): void {
     this.policy = policy;
@@ -197,6 +266,7 @@ export abstract class Queue implements QueueIdentity {
 
   settle(delivery: Delivery, outcome: Outcome): void {
     const { entry, consumer } = delivery;
+    if (delivery.revoked) return consumer?.timedOut.delete(delivery) ? this.wake(consumer) : undefined;
     if (consumer) consumer.unacked--;
     if (this.deleted) return this.context.memory.release(entry.message);
     this.unacked--;
@@ -205,6 +275,12 @@ export abstract class Queue implements QueueIdentity {
     this.conclude(delivery, outcome);
     if (consumer) this.wake(consumer);
     else this.scheduleDispatch();
+  }
+
+  /** Takes back a delivery that its client still holds. */
+  revoke(delivery: Delivery, outcome: Outcome = "channel-closed"): void {
+    this.settle(delivery, outcome);
+    delivery.revoked = true;
   }
 
   peek(limit: number): Fetched[] {
@@ -227,8 +303,10 @@ export abstract class Queue implements QueueIdentity {
     this.deleted = true;
     for (const consumer of this.attached) consumer.channel.cancel(consumer, "queue-deleted");
     removeBindings(this.inbound);
-    const lost = this.ready + this.unacked;
+    this.group.dispose();
+    const lost = this.ready + this.unacked + this.delayed;
     this.dispose();
+    this.inTransit?.review();
     vhost.queues.delete(this.name);
     this.owner?.exclusiveQueues.delete(this);
     context.emit?.({ type: "queue.deleted", vhost: vhost.name, queue: this.name, reason, lost, ...context.actor });
@@ -243,6 +321,6 @@ export abstract class Queue implements QueueIdentity {
 
   private readonly runDispatch = (): void => {
     this.dispatchDue = false;
-    if (!this.deleted) this.dispatch();
+    if (!this.deleted && (this.group.working || !this.vhost.broker.running)) this.dispatch();
   };
 }

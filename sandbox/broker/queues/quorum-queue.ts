@@ -1,12 +1,15 @@
 import { AmqpError } from "../../amqp/amqp-error";
-import { longField } from "../../amqp/field-table";
+import { type Field, longField } from "../../amqp/field-table";
 import type { DeathReason } from "../../events/broker-events";
+import type { Node } from "../cluster/node";
 import type { Channel } from "../connection/channel";
 import { HeldDeadLetters } from "../dead-letter";
+import { Deadline } from "../deadline";
 import { describe, notImplemented } from "../errors";
 import type { Message } from "../message";
-import { QuorumBacklog } from "./backlog";
+import { QuorumBacklog, type QuorumOrder, StrictQuorumBacklog } from "./backlog";
 import type { Consumer, ConsumerSpec } from "./consumer";
+import { DelayedRetries, retryDelayMs } from "./delayed-retries";
 import { OverflowNotice } from "./overflow-notice";
 import type { CancelReason, Delivery, Entry, Outcome } from "./queue";
 import { type ReturnReason, WorkQueue } from "./work-queue";
@@ -16,7 +19,13 @@ const ACCEPT_AGAIN_AT = 0.8;
 const TICK_MS = 5000;
 
 export class QuorumQueue extends WorkQueue {
-  protected backlog = new QuorumBacklog();
+  protected backlog = this.newBacklog();
+  private readonly retries = new DelayedRetries(this.context, ({ entry, reason }) => {
+    this.backlog.restore(entry);
+    this.countReturned({ entry, channel: undefined }, reason);
+    this.scheduleDispatch();
+  });
+  private readonly patience = new Deadline(this.context, () => this.vhost.broker.reviewSoon());
   private readonly heldDeadLetters = new HeldDeadLetters(this, () => this.scheduleDispatch());
   private readonly notice = new OverflowNotice(this.context);
   private readonly createdAtMs = this.context.nowMs;
@@ -29,6 +38,20 @@ export class QuorumQueue extends WorkQueue {
   /** RabbitMQ counts whoever holds a message as a consumer, but not those that wait to become the active one. */
   override get consumerCount(): number {
     return Math.min(this.attached.size, this.singleActive ? 1 : Infinity) + this.lingering.size + this.openGets;
+  }
+
+  override get delayed(): number {
+    return this.retries.count;
+  }
+
+  override hasGivenUpOn(node: Node): boolean {
+    if (!super.hasGivenUpOn(node)) return false;
+    const { disconnectedTimeoutMs: usualMs } = this.vhost.broker.release;
+    // A node that stops in good order closes its channels first.
+    if (usualMs === 0 || (!node.up && node.state !== "killed")) return true;
+    const dueMs = this.group.lostSince(node) + (this.settings.disconnectedTimeoutMs ?? usualMs);
+    if (dueMs > this.context.nowMs) this.patience.advance(dueMs);
+    return dueMs <= this.context.nowMs;
   }
 
   enqueue(message: Message, publisher: object | undefined): boolean {
@@ -66,8 +89,12 @@ export class QuorumQueue extends WorkQueue {
   }
 
   override propertiesOf({ message: { properties }, returns, failures }: Entry): Uint8Array {
-    const count = returns || failures;
-    return count > 0 ? properties.bytesWith("x-delivery-count", longField(count)) : properties.bytes;
+    if (returns + failures === 0) return properties.bytes;
+    const counts = this.vhost.broker.release.countsOnlyFailures
+      ? { "x-acquired-count": returns || failures, "x-delivery-count": failures }
+      : { "x-delivery-count": returns || failures };
+    const headers = Object.entries(counts).filter(([, count]) => count > 0);
+    return properties.bytesWith(...headers.map(([name, count]): [string, Field] => [name, longField(count)]));
   }
 
   override removeConsumer(consumer: Consumer, reason: CancelReason): void {
@@ -76,19 +103,29 @@ export class QuorumQueue extends WorkQueue {
   }
 
   override purge(): number {
-    const count = super.purge();
-    this.backlog = new QuorumBacklog();
+    const count = super.purge() + this.retries.clear();
+    if (this.vhost.broker.release.purgesDeadLetters) this.heldDeadLetters.clear();
+    this.backlog = this.newBacklog();
     return count;
   }
 
   override start(): void {
     super.start();
     this.heldDeadLetters.retry();
+    this.retries.resume();
+  }
+
+  /** The queue that its dead letters wait for may be back. */
+  override review(): void {
+    super.review();
+    if (!this.deleted && this.group.working) this.heldDeadLetters.retry();
   }
 
   protected override cancelTimers(): void {
     super.cancelTimers();
     this.heldDeadLetters.suspend();
+    this.retries.suspend();
+    this.patience.cancel();
   }
 
   protected override dispose(): void {
@@ -101,7 +138,7 @@ export class QuorumQueue extends WorkQueue {
     if (!consumer) this.openGets--;
     else if (consumer.unacked === 0) this.lingering.delete(consumer);
     if (this.consumerCount === 0) this.touch();
-    if (outcome === "discard" || outcome === "channel-closed") entry.failures++;
+    if (this.isFailure(outcome)) entry.failures++;
     super.conclude(delivery, outcome);
   }
 
@@ -114,10 +151,15 @@ export class QuorumQueue extends WorkQueue {
   protected takeBack(delivery: Delivery, reason: ReturnReason): void {
     const { entry } = delivery;
     const { deliveryLimit } = this.settings;
-    if (entry.returns > deliveryLimit) return this.discard(entry, "delivery_limit");
+    const { countsOnlyFailures } = this.vhost.broker.release;
+    const failed = this.isFailure(reason);
+    if ((countsOnlyFailures ? entry.failures : entry.returns) > deliveryLimit)
+      return this.discard(entry, "delivery_limit");
     // With no limit to end a loop of rejections, the message goes to the back so that others get through.
-    if (deliveryLimit === Infinity && reason !== "channel-closed")
-      this.backlog.addAsNormal({ ...entry, sequence: this.nextSequence++ });
+    const goesToBack = deliveryLimit === Infinity && !failed && reason !== "timeout";
+    const delayMs = countsOnlyFailures && !goesToBack ? retryDelayMs(this.settings, entry, failed) : undefined;
+    if (delayMs !== undefined) return this.delay(delivery, reason, this.context.nowMs + delayMs);
+    if (goesToBack) this.backlog.addAsNormal({ ...entry, sequence: this.nextSequence++ });
     else this.backlog.restore(entry);
     this.countReturned(delivery, reason);
   }
@@ -139,11 +181,32 @@ export class QuorumQueue extends WorkQueue {
     return this.createdAtMs + Math.ceil((super.idleUntilMs() - this.createdAtMs) / TICK_MS) * TICK_MS;
   }
 
+  private newBacklog(): QuorumOrder {
+    return this.vhost.broker.release.strictPriorities ? new StrictQuorumBacklog() : new QuorumBacklog();
+  }
+
+  private isFailure(outcome: Outcome): boolean {
+    if (outcome === "reject") return this.vhost.broker.release.countsOnlyFailures;
+    return outcome === "discard" || outcome === "channel-closed";
+  }
+
+  private delay({ entry, channel }: Delivery, reason: ReturnReason, dueMs: number): void {
+    this.retries.add({ entry, reason, dueMs });
+    this.context.emitMessage?.({
+      type: "message.delayed",
+      ...this.copyOf(entry.message),
+      ...channel?.actor,
+      dueAt: dueMs,
+    });
+  }
+
   /** A consumer of higher priority takes over once the active one has settled all it holds. False until then. */
   private chooseActive(): boolean {
+    if (this.activeConsumer && this.isAway(this.activeConsumer)) this.activeConsumer = undefined;
     const active = this.activeConsumer;
     let best: Consumer | undefined;
     for (const consumer of this.attached) {
+      if (this.isAway(consumer)) continue;
       // Among equals, RabbitMQ prefers the larger prefetch.
       if (!best || (consumer.priority - best.priority || consumer.capacity - best.capacity) > 0) best = consumer;
     }
@@ -153,6 +216,10 @@ export class QuorumQueue extends WorkQueue {
     this.yielding = false;
     this.activeConsumer = best;
     return true;
+  }
+
+  private isAway({ channel, timedOut, unacked }: Consumer): boolean {
+    return (timedOut.size > 0 && unacked === 0) || this.hasGivenUpOn(channel.node);
   }
 
   private exceeds(shareOfLimit: number): boolean {

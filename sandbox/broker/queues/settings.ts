@@ -1,7 +1,7 @@
 import { type FieldTable, integerOf, textOf } from "../../amqp/field-table";
 import type { QueueType } from "../../events/broker-events";
 import type { JsonTable } from "../../events/values";
-import { parseAgeMs } from "./arguments";
+import { parseAgeMs, RETRY_TYPES } from "./arguments";
 
 /** What a queue's arguments and its policy come to together. Infinity stands for no limit. */
 export interface Settings {
@@ -16,6 +16,9 @@ export interface Settings {
   atLeastOnce: boolean;
   deliveryLimit: number;
   consumerTimeoutMs: number | undefined;
+  disconnectedTimeoutMs: number | undefined;
+  /** Which returned messages are held back, and for how long. */
+  retry: { type: string; minMs: number; maxMs: number } | undefined;
   maxAgeMs: number;
   segmentBytes: number;
 }
@@ -35,6 +38,9 @@ export function resolveSettings(type: QueueType, args: FieldTable, policy: JsonT
 
   const overflow = texts("overflow").at(type === "quorum" ? -1 : 0) ?? "drop-head";
   const deliveryLimits = numbers("delivery-limit");
+  const retryType = texts("delayed-retry-type").at(-1) ?? "";
+  const minMs = lowestOr("delayed-retry-min", 0);
+  const maxMs = Math.max(0, lowestOr("delayed-retry-max", 0)) || minMs;
   return {
     expiresMs: lowest("expires"),
     messageTtlMs: lowest("message-ttl"),
@@ -48,6 +54,8 @@ export function resolveSettings(type: QueueType, args: FieldTable, policy: JsonT
     deliveryLimit:
       deliveryLimits.length > 0 ? Math.min(...deliveryLimits.filter((limit) => limit >= 0)) : DEFAULT_DELIVERY_LIMIT,
     consumerTimeoutMs: lowestOr("consumer-timeout", undefined),
+    disconnectedTimeoutMs: lowestOr("consumer-disconnected-timeout", undefined),
+    retry: RETRY_TYPES.includes(retryType) && minMs > 0 ? { type: retryType, minMs, maxMs } : undefined,
     maxAgeMs: Math.min(...texts("max-age").map((age) => parseAgeMs(age) ?? Infinity)),
     segmentBytes: lowestOr("stream-max-segment-size-bytes", DEFAULT_SEGMENT_BYTES),
   };

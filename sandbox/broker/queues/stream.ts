@@ -57,10 +57,19 @@ export class Stream extends Queue {
     return 0;
   }
 
+  get position(): number {
+    return this.firstOffset + this.log.length;
+  }
+
+  /** Its readers keep their places however long they are away. */
+  override hasGivenUpOn(): boolean {
+    return false;
+  }
+
   enqueue(published: Message): boolean {
     const { nowMs: atMs, turnNumber: turn, memory } = this.context;
     const { message, filterValue } = asStored(published);
-    const sequence = this.firstOffset + this.log.length;
+    const sequence = this.position;
     const last = this.lastChunk;
     const chunk =
       last?.turn === turn && sequence - last.firstOffset < MAX_CHUNK_MESSAGES
@@ -91,6 +100,9 @@ export class Stream extends Queue {
   }
 
   checkConsumer({ prefetch, autoAck, arguments: args }: ConsumerSpec, channel: Channel): void {
+    if (!this.group.members.includes(channel.node)) {
+      throw preconditionFailed(`stream ${describe(this)} does not have a running replica on the local node`);
+    }
     if (prefetch === 0) throw preconditionFailed(`consumer prefetch count is not set for stream ${describe(this)}`);
     if (autoAck) throw notImplemented(`automatic acknowledgement not supported by stream ${describe(this)}`);
     if (channel.globalPrefetch > 0) throw notImplemented(`${describe(this)} does not support global qos`);
@@ -101,7 +113,7 @@ export class Stream extends Queue {
   }
 
   override propertiesOf({ message, sequence }: Entry): Uint8Array {
-    return message.properties.bytesWith("x-stream-offset", longField(sequence));
+    return message.properties.bytesWith(["x-stream-offset", longField(sequence)]);
   }
 
   override setPolicy(policy: Policy | undefined): void {
@@ -129,7 +141,7 @@ export class Stream extends Queue {
   protected dispatch(): void {
     for (const [consumer, reader] of this.readers) {
       reader.offset = Math.max(reader.offset, this.firstOffset);
-      while (consumer.hasRoom && reader.offset < this.firstOffset + this.log.length) {
+      while (consumer.hasRoom && reader.offset < this.position) {
         const entry = this.log.at(reader.offset++ - this.firstOffset)!;
         if (!entry.chunk.filterValues.some(reader.accepts)) continue;
         this.context.memory.hold(entry.message);
@@ -149,7 +161,7 @@ export class Stream extends Queue {
   }
 
   private startOffset(field: Field | undefined): number {
-    const next = this.firstOffset + this.log.length;
+    const next = this.position;
     if (field?.type === "T") return this.offsetAt(Number(field.value) * 1000);
     const name = textOf(field) ?? "";
     if (name === "first") return this.firstOffset;

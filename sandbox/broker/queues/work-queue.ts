@@ -23,6 +23,10 @@ export abstract class WorkQueue extends Queue {
   /** Takes back a delivery that was not acknowledged. */
   protected abstract takeBack(delivery: Delivery, reason: ReturnReason): void;
 
+  get position(): number {
+    return this.nextSequence;
+  }
+
   fetch(autoAck: boolean): Entry | undefined {
     const entry = this.ready > 0 ? this.handOut(autoAck) : undefined;
     this.touch();
@@ -58,7 +62,7 @@ export abstract class WorkQueue extends Queue {
     this.rotation.remove(consumer);
     if (this.activeConsumer === consumer) this.activeConsumer = undefined;
     if (this.deleted) return;
-    if (this.autoDelete && this.attached.size === 0) return this.remove("auto-delete");
+    if (this.autoDelete && this.attached.size === 0 && this.group.leader.up) return this.remove("auto-delete");
     this.touch();
     this.scheduleDispatch();
   }
@@ -77,9 +81,29 @@ export abstract class WorkQueue extends Queue {
     this.dropExpired();
   }
 
+  override forgetFrom(position: number): void {
+    this.keepOnly(({ sequence }) => sequence < position, "unreachable");
+  }
+
+  /** Drops the ready messages that did not survive a failure. */
+  protected keepOnly(survives: (entry: Entry) => boolean, reason: "restart" | "unreachable"): void {
+    const entries = Array.from({ length: this.ready }, () => this.backlog.take()!);
+    for (const entry of entries) {
+      const { message } = entry;
+      if (survives(entry)) {
+        this.backlog.add(entry);
+        continue;
+      }
+      this.ready--;
+      this.readyBytes -= message.body.length;
+      this.context.memory.release(message);
+      this.context.emitMessage?.({ type: "message.discarded", ...this.copyOf(message), reason, deadLettered: false });
+    }
+  }
+
   /** Notes a use. `x-expires` runs from the last one, while there is no consumer. */
   protected touch(): void {
-    this.idleExpiry.set(this.consumerCount > 0 ? Infinity : this.idleUntilMs());
+    this.idleExpiry.set(this.consumerCount > 0 || !this.group.working ? Infinity : this.idleUntilMs());
   }
 
   protected idleUntilMs(): number {
@@ -122,7 +146,7 @@ export abstract class WorkQueue extends Queue {
     return Math.min(this.settings.messageTtlMs, properties.ttlMs ?? Infinity);
   }
 
-  protected countReturned({ entry, channel }: Delivery, reason: ReturnReason): void {
+  protected countReturned({ entry, channel }: Pick<Delivery, "entry" | "channel">, reason: ReturnReason): void {
     this.countReady(entry.message);
     this.context.emitMessage?.({ type: "message.requeued", ...this.copyOf(entry.message), ...channel?.actor, reason });
   }

@@ -3,6 +3,7 @@ import { type FieldTable, sortedTable, writeTable } from "../../amqp/field-table
 import { decodeText } from "../../amqp/text";
 import type { Destination, RemovalReason } from "../../events/broker-events";
 import { checkNotDefault, checkOwner, checkPermission, checkTopic, type Client } from "../access";
+import { requireMajority } from "../cluster/outages";
 import { bindingAdded } from "../descriptions";
 import { notFound, preconditionFailed, type Resource } from "../errors";
 import { checkShort } from "../json-table";
@@ -25,6 +26,7 @@ export function bind(vhost: Vhost, spec: BindingSpec, client: Client): void {
   const args = sortedTable(spec.arguments ?? []);
   if (source.type === "headers") checkMatchMode(args);
   if (destination.kind === "queue") checkOwner(client, destination);
+  requireMajority(client, "bind", to);
   const identity = identify(destination, spec.key, args);
   if (source.bindings.has(identity)) return;
 
@@ -48,6 +50,7 @@ export function unbind(vhost: Vhost, spec: BindingSpec, client: Client): void {
   const binding = source.bindings.get(identify(destination, spec.key, sortedTable(spec.arguments ?? [])));
   if (!binding) return;
   if (destination.kind === "queue") checkOwner(client, destination);
+  requireMajority(client, "unbind", destination);
   removeBindings([binding]);
 }
 

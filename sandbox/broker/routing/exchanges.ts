@@ -1,6 +1,7 @@
 import { AmqpError } from "../../amqp/amqp-error";
 import type { ExchangeType } from "../../events/broker-events";
 import { checkForwarding, checkNotDefault, checkNotReserved, checkPermission, type Client } from "../access";
+import { requireMajority } from "../cluster/outages";
 import { exchangeDeclared } from "../descriptions";
 import { assertSame, assertSameArguments, describe, preconditionFailed } from "../errors";
 import type { Vhost } from "../vhost";
@@ -73,6 +74,7 @@ export function declareExchange(vhost: Vhost, spec: ExchangeSpec, client: Client
   if (vhost.exchanges.size >= limit) {
     throw preconditionFailed(`cannot declare ${describe(wanted)}: exchange limit of ${limit} is reached`);
   }
+  requireMajority(client, "declare exchange", wanted);
   return add(wanted);
 }
 
@@ -87,6 +89,7 @@ export function deleteExchange(vhost: Vhost, name: string, ifUnused: boolean, cl
   const exchange = vhost.exchanges.get(resource.name);
   if (!exchange) return;
   if (ifUnused && exchange.bindings.size > 0) throw preconditionFailed(`${describe(exchange)} in use`);
+  requireMajority(client, "delete exchange", exchange);
   removeExchange(exchange, client.connection ? "client" : "admin");
 }
 

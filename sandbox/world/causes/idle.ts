@@ -108,6 +108,7 @@ const CLOSED_BY = {
   heartbeat: "It sent no heartbeat for too long, so the broker dropped its connection.",
   forced: "An administrator closed its connection.",
   shutdown: "The broker stopped, and closed its connection. No consumer outlives its connection.",
+  killed: "Its node was killed, and its connection with it. No consumer outlives its connection.",
 };
 
 /** For a program whose consumer has ended. */

@@ -170,6 +170,13 @@ export function whyDiscarded(world: World, queue: Queue, event: Discarded, messa
         message: `A dead letter was about to enter ${name}, where it had died before, and no consumer had rejected it on the way. RabbitMQ drops such a message, since it would go round for ever. Send dead letters to another queue, with \`x-dead-letter-routing-key\` if they would else keep their own key.`,
         sources: [queue.declared.source],
       };
+    case "unreachable":
+      return {
+        id: "queue-out-of-reach",
+        title: "It never reached its queue",
+        message: `${name} was out of reach: its home was down or cut off, or it had no majority. The message was never confirmed, so it is for the publisher to send it again.`,
+        sources: [message?.source],
+      };
     case "retention":
       return {
         id: "retention",
