@@ -1,4 +1,3 @@
-import { readdirSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { readFolder } from "../../cli/read-folder";
@@ -12,42 +11,46 @@ const RECORDED = path.join(import.meta.dirname, "../fixtures/learner-programs");
 const sandbox = useSandbox();
 
 function run(files: Files) {
-  return sandbox.run(files, ["main.py" in files ? "python main.py" : "node main.js"]);
+  return sandbox.run(files, [
+    (files["command.txt"] as string) ?? ("main.py" in files ? "python main.py" : "node main.js"),
+  ]);
 }
 
 /** Each recorded program's note, and what its line holds. */
-const RECORDED_NOTES: [id: string, line: RegExp][] = [
-  ["redeclare-mismatch", /durable=True/],
-  ["double-ack", /^ {4}channel\.basic_ack/],
-  ["missed-heartbeats", /basic_consume/],
-  ["old-pika-call", /no_ack/],
-  ["unacked-forever", /basic_consume/],
-  ["no-prefetch", /basic_consume/],
-  ["login-refused", /BlockingConnection/],
-  ["exit-before-flush", /sendToQueue/],
-  ["requeue-loop", /channel\.nack/],
-  ["passive-check-closes-channel", /checkQueue/],
-  ["publish-before-bind", /morning edition/],
-  ["star-is-one-word", /sensor\.\*/],
-  ["missing-vhost", /amqp\.connect/],
+const RECORDED_NOTES: [name: string, id: string, line: RegExp][] = [
+  ["01-redeclare-durable", "redeclare-mismatch", /durable=True/],
+  ["02-double-ack", "double-ack", /^ {4}channel\.basic_ack/],
+  ["03-missed-heartbeats", "missed-heartbeats", /basic_consume/],
+  ["04-old-consume-signature", "old-pika-call", /no_ack/],
+  ["05-forgotten-ack", "unacked-forever", /basic_consume/],
+  ["06-first-worker-takes-all", "no-prefetch", /basic_consume/],
+  ["07-login-refused", "login-refused", /BlockingConnection/],
+  ["08-exit-before-flush", "exit-before-flush", /sendToQueue/],
+  ["09-poison-message-loop", "requeue-loop", /channel\.nack/],
+  ["10-check-queue-closes-channel", "passive-check-closes-channel", /checkQueue/],
+  ["11-publish-before-bind", "publish-before-bind", /morning edition/],
+  ["12-star-is-one-word", "star-is-one-word", /sensor\.\*/],
+  ["13-url-path-is-vhost", "missing-vhost", /amqp\.connect/],
+  ["15-mandatory-without-confirms", "return-unheard", /mandatory=True/],
+  ["16-ttl-head-blocking", "ttl-behind-head", /expiration=/],
+  ["26-reconnect-only-on-error", "ends-with-connection", /amqp\.connect/],
+  ["31-quorum-default-delivery-limit", "default-delivery-limit", /quorum/],
+  ["32-stream-stops-at-prefetch", "stream-needs-acks", /channel\.consume/],
 ];
 
-test.each(readdirSync(RECORDED).map((name, index) => [name, ...RECORDED_NOTES[index]!] as const))(
-  "%s does what it did on RabbitMQ, and gets the note %s",
-  async (name, id, line) => {
-    const files = readFolder(path.join(RECORDED, name)) as Record<string, string>;
-    const { terminals, queues, notes } = await run(files);
-    const [, stdout, exitCode, error = ""] = /^([^]*)exit: (\d+)\n(?:error: (.*)\n)?$/.exec(files["expected.txt"]!)!;
-    expect(terminals[0]).toMatchObject({ stdout, exitCode: Number(exitCode), stderr: expect.stringContaining(error) });
-    expect(queues.map((queue) => `${queue.name}: ${queue.ready} ready`).join("\n") || "(no queues)").toBe(
-      files["queues-after.txt"]!.trim(),
-    );
+test.each(RECORDED_NOTES)("%s does what it did on RabbitMQ, and gets the note %s", async (name, id, line) => {
+  const files = readFolder(path.join(RECORDED, name)) as Record<string, string>;
+  const { terminals, queues, notes } = await run(files);
+  const [, stdout, exitCode, error = ""] = /^([^]*)exit: (\d+)\n(?:error: (.*)\n)?$/.exec(files["expected.txt"]!)!;
+  expect(terminals[0]).toMatchObject({ stdout, exitCode: Number(exitCode), stderr: expect.stringContaining(error) });
+  expect(queues.map((queue) => `${queue.name}: ${queue.ready} ready`).join("\n") || "(no queues)").toBe(
+    files["queues-after.txt"]!.trim(),
+  );
 
-    const [note, ...others] = notes.filter((candidate) => candidate.id !== "transient-queue");
-    expect([note?.id, ...others]).toEqual([id]);
-    expect(files[note!.source!.file]!.split("\n")[note!.source!.line - 1]).toMatch(line);
-  },
-);
+  const [note, ...others] = notes.filter((candidate) => candidate.id !== "transient-queue");
+  expect([note?.id, ...others]).toEqual([id]);
+  expect(files[note!.source!.file]!.split("\n")[note!.source!.line - 1]).toMatch(line);
+});
 
 test.each(MISTAKES)("%s, at line %i", async (id, line, files) => {
   const { notes, terminals } = await run(files);

@@ -5,7 +5,8 @@ import type { EventOf } from "../../sandbox/events/log-event";
 /** A coach as the page has it. Each program has one connection, numbered as its process, and shares `helper.py`. */
 function watch(coach = new Coach(undefined, { isLive: true })) {
   const here = { at: 0, vhost: "/" };
-  const from = (pid: number) => ({ ...here, connection: pid, channel: 1, source: { file: "helper.py", line: 3 } });
+  const from = (pid?: number) =>
+    pid === undefined ? here : { ...here, connection: pid, channel: 1, source: { file: "helper.py", line: 3 } };
   coach.observe({ type: "vhost.added", ...here });
   return {
     coach,
@@ -15,18 +16,18 @@ function watch(coach = new Coach(undefined, { isLive: true })) {
       coach.observe({ type: "connection.opened", ...from(pid), pid, label, user: "guest", heartbeatSeconds: 0 });
     },
     end: (pid: number) => coach.observe({ type: "process.ended", at: 0, pid, exitCode: 0 }),
-    publishToNoQueue: (pid: number) => {
+    publishToNoQueue: (pid: number | undefined, routingKey = "absent", queues: string[] = []) => {
       const message = {
         exchange: "",
-        routingKey: "absent",
+        routingKey,
         body: "",
         properties: {},
-        queues: [] as string[],
+        queues,
         hops: [] as unknown[],
       };
       coach.observe({ type: "message.published", ...from(pid), ...message } as EventOf<"message.published">);
     },
-    declareTransient: (pid: number) => {
+    declareTransient: (pid?: number) => {
       const queue = { queue: "q", durable: false, exclusive: false, arguments: {} };
       coach.observe({ type: "queue.declared", ...from(pid), ...queue } as EventOf<"queue.declared">);
     },
@@ -83,4 +84,31 @@ test("a report keeps the notes of every run", () => {
   end(1);
   start(2, "send.py");
   expect(ids()).toEqual(["no-such-queue"]);
+});
+
+test("a note on what was done by hand, or before a reload, goes with its cause", () => {
+  const { publishToNoQueue, declareTransient, deleteQueue, ids } = watch();
+  publishToNoQueue(undefined);
+  declareTransient();
+  expect(ids()).toEqual(["no-such-queue", "transient-queue"]);
+  publishToNoQueue(undefined, "q", ["q"]);
+  expect(ids()).toEqual(["transient-queue"]);
+  deleteQueue();
+  expect(ids()).toEqual([]);
+});
+
+test("a note goes when another program has mended its cause", () => {
+  const { start, publishToNoQueue, ids } = watch();
+  start(1, "send.py");
+  publishToNoQueue(1);
+  publishToNoQueue(1, "other", ["other"]);
+  expect(ids()).toEqual(["no-such-queue"]);
+  publishToNoQueue(1, "absent", ["absent"]);
+  expect(ids()).toEqual([]);
+});
+
+test("old notes of one kind make way for a new one", () => {
+  const { coach, publishToNoQueue } = watch();
+  for (const name of ["a", "b", "c", "d"]) publishToNoQueue(undefined, name);
+  expect(coach.notes.map(({ message }) => /`(.)`/.exec(message)![1])).toEqual(["b", "c", "d"]);
 });

@@ -81,12 +81,12 @@ export function QueueView({ queue }: { queue: Queue }): ReactNode {
           </div>
         ))}
       </dl>
+      {queue.ready > 0 && <Why question="Why is this waiting?" cause={whyBacklog(world, queue)} />}
+      {queue.received === 0 && <Why question="Why does this get nothing?" cause={whyEmpty(world, queue)} />}
       <Buttons>
         <QueueActions name={name} />
         <QueueEdits name={name} />
       </Buttons>
-      {queue.ready > 0 && <Why question="Why is this waiting?" cause={whyBacklog(world, queue)} />}
-      {queue.received === 0 && <Why question="Why does this get nothing?" cause={whyEmpty(world, queue)} />}
       <MessageList title="Ready" count={queue.ready} messages={queue.front.map((copy) => copy.message)} />
       <MessageList title="Unacked" count={queue.unacked} messages={[...queue.held.keys()]} />
       <Settings of={queue} features={queueFeatures(queue)} />

@@ -58,11 +58,11 @@ export function whyBacklog(world: World, queue: Queue): Cause {
 
 function placeInLine(queue: Queue, id: number): string {
   const index = queue.front.findIndex(({ message }) => message === id);
-  if (index < 0) return "It is far back in the queue.";
-  if (index === 0) return "It is next in line.";
+  if (index < 0) return "This message is far back in the queue.";
+  if (index === 0) return "This message is next in line.";
   const later = queue.front.slice(0, index).filter(({ message, redelivered }) => message > id && !redelivered).length;
   const urgent = later > 0 ? `, ${later} of which came later with a higher priority` : "";
-  return `It is behind ${plural(index, "other message")}${urgent}.`;
+  return `This message is behind ${plural(index, "other message")}${urgent}.`;
 }
 
 function expiry(queue: Queue, message: Published, findMessage: FindMessage): string {
