@@ -61,12 +61,12 @@ describe("a failure names its cause", () => {
   });
 });
 
-test("a program that needs a thread is not gradable, and has no score", async () => {
+test("a program that needs UDP is not gradable, and has no score", async () => {
   const result = await firstResult({
     ...python,
-    "worker.py": "import threading\nthreading.Thread(target=print).start()",
+    "worker.py": "import socket\nsocket.socket(type=socket.SOCK_DGRAM)",
   });
-  expect(result).toMatchObject({ outcome: "not-gradable", score: null, message: expect.stringMatching(/thread/) });
+  expect(result).toMatchObject({ outcome: "not-gradable", score: null, message: expect.stringMatching(/UDP/) });
 });
 
 test.each([python, javascript])("one seed gives one trace, and another seed another", async (solution) => {

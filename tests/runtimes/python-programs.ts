@@ -9,7 +9,7 @@ export interface PythonCase {
   exitCode?: number;
 }
 
-const main = (source: string) => ({ "main.py": source.trimStart() });
+export const main = (source: string) => ({ "main.py": source.trimStart() });
 const LAB = "/home/student/lab";
 
 export const PYTHON_CASES: Record<string, PythonCase> = {

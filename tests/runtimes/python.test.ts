@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import type { LogEvent } from "../../sandbox/events/log-event";
 import { useSandbox } from "../support/sandbox";
 import { PYTHON_CASES } from "./python-programs";
+import { THREAD_CASES } from "./python-threads";
 
 const sandbox = useSandbox();
 
@@ -50,7 +51,8 @@ function runLive(source: string, command = "python main.py", replies: [cue: stri
 }
 
 describe("as CPython does", () => {
-  test.each(Object.entries(PYTHON_CASES))("%s", async (_, { files = {}, command = "python main.py", ...expected }) => {
+  const cases = { ...PYTHON_CASES, ...THREAD_CASES };
+  test.each(Object.entries(cases))("%s", async (_, { files = {}, command = "python main.py", ...expected }) => {
     const { stdout = "", stderr = "", exitCode = 0 } = expected;
     expect((await sandbox.run(files, [command])).terminals[0]).toEqual({
       command,
@@ -172,6 +174,74 @@ channel.basic_consume("jobs", reply); channel.start_consuming()`);
       exitCode: 1,
       error: { name: "pika.exceptions.ChannelClosedByBroker", source: { file: "main.py", line: 6 } },
     });
+  });
+});
+
+describe("threads", () => {
+  const PUBLISHERS = `import pika, threading
+def connect(): return pika.BlockingConnection().channel()
+def first(channel):
+    for _ in range(20): channel.basic_publish("", "jobs", "a")
+def second(channel):
+    for _ in range(20): channel.basic_publish("", "jobs", "b")
+def run(*channels):
+    for work, channel in zip([first, second], channels): threading.Thread(target=work, args=(channel,)).start()
+`;
+
+  test("slow work in a thread leaves the heartbeats going", async () => {
+    const { stdout, stderr } = await runMain(`import pika, threading, time
+connection = pika.BlockingConnection(pika.ConnectionParameters(heartbeat=1))
+channel = connection.channel()
+channel.queue_declare("jobs", durable=True)
+channel.basic_publish("", "jobs", "a")
+def work(tag):
+    time.sleep(10)
+    connection.add_callback_threadsafe(lambda: (channel.basic_ack(tag), channel.stop_consuming()))
+channel.basic_consume("jobs", lambda _, method, *rest: threading.Thread(target=work, args=(method.delivery_tag,)).start())
+channel.start_consuming()
+print(channel.queue_declare("jobs", durable=True).method.message_count, connection.is_open)`);
+    expect([stdout, stderr]).toEqual(["0 True\n", ""]);
+  });
+
+  test("a connection that two threads publish on goes wrong, and one each does not", async () => {
+    expect((await runMain(`${PUBLISHERS}run(*[connect()] * 2)`)).stderr).toMatch(/StreamLostError|ConnectionClosed/);
+    expect((await runMain(`${PUBLISHERS}run(connect(), connect())`)).stderr).toBe("");
+  });
+
+  test("each thread's writes keep their own line", async () => {
+    const { events } = await runLive(`${PUBLISHERS}run(connect(), connect())`);
+    const lines = events.flatMap((event) => (event.type === "message.published" ? [event.source?.line] : []));
+    expect(lines.toSorted((a, b) => a! - b!)).toEqual([...Array(20).fill(4), ...Array(20).fill(6)]);
+  });
+
+  test("fifty runs with one seed give one trace, and another seed another", async () => {
+    const source = `import pika, threading, time
+trace = []
+def work(name):
+    channel = pika.BlockingConnection().channel()
+    for step in range(6000):
+        if step % 1000 == 0:
+            channel.basic_publish("", "jobs", name)
+            trace.append(f"{name}{time.time():.3f}")
+threads = [threading.Thread(target=work, args=(name,)) for name in "abc"]
+for thread in threads: thread.start()
+for thread in threads: thread.join()
+print(*trace)`;
+    const traces = new Set<string>();
+    for (let run = 0; run < 50; run++) traces.add((await runMain(source)).stdout);
+    expect([...traces].map((trace) => trace.split(" ").length)).toEqual([18]);
+    expect(traces).not.toContain((await runMain(source, { seed: 2 })).stdout);
+  });
+
+  test("killing a threaded program leaves a clean worker", async () => {
+    const source = `import logging, sys, threading, time
+print(threading.active_count(), sys.monitoring.get_events(4), logging._lock.locked())
+for _ in range(5): threading.Thread(target=lambda: logging._lock.acquire() and time.sleep(50)).start()
+threading.Thread(target=lambda: [time.sleep(1) for _ in range(999)]).start()
+time.sleep(999)`;
+    for (let run = 0; run < 4; run++) {
+      expect(await runMain(source, { untilSeconds: 5 })).toMatchObject({ stdout: "1 0 False\n", stderr: "" });
+    }
   });
 });
 
@@ -313,10 +383,6 @@ describe("what the sandbox lacks", () => {
     events.flatMap((event) => (event.type === "process.unsupported" ? [event.feature] : []));
 
   test.each([
-    ["threads", "import threading\nthreading.Thread(target=print).start()"],
-    ["threads", "import threading\nthreading.Timer(1, print).start()"],
-    ["threads", "from concurrent.futures import ThreadPoolExecutor\nThreadPoolExecutor().submit(print).result()"],
-    ["threads", "import asyncio\nasyncio.run(asyncio.to_thread(print))"],
     ["child processes", "import subprocess\nsubprocess.run(['ls'])"],
     ["child processes", "import multiprocessing\nmultiprocessing.Process(target=print).start()"],
     ["child processes", "import multiprocessing\nmultiprocessing.Pool(2)"],

@@ -10,5 +10,9 @@ def wait(timeout_ms: str, /) -> None:
 def take() -> bytes:
     """Return the next piece of mail: first a list, then the bytes of each entry that has `data`."""
 
+def add_thread(ident: int, stack: bytearray, /) -> None: ...
+def switch_thread(current: int, following: int, /) -> None:
+    """Suspend the calling thread, until another switches back to it."""
+
 def exit(ending: str, /) -> NoReturn: ...
 def release_memory_reserve() -> None: ...

@@ -70,6 +70,7 @@ export interface Emscripten {
   FS: EmscriptenFiles;
   MEMFS: { ops_table: FileOperations };
   addFunction(callee: unknown, signature: string): Pointer;
+  stackSave(): Pointer;
   stackRestore(position: Pointer): void;
   stringToNewUTF8(text: string): Pointer;
   stringToUTF8(text: string, target: Pointer, capacity: number): void;
@@ -80,6 +81,7 @@ export interface Emscripten {
   __PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET: Pointer;
   _emscripten_stack_get_end(): Pointer;
   _emscripten_stack_get_base(): Pointer;
+  _emscripten_stack_set_limits(base: Pointer, end: Pointer): void;
   _sbrk(increment: number): Pointer;
   _malloc(bytes: number): Pointer;
   _free(block: Pointer): void;
@@ -93,10 +95,17 @@ export interface Emscripten {
   _PyBytes_FromStringAndSize(source: Pointer, length: number): Pointer;
   _PyBytes_AsString(bytes: Pointer): Pointer;
   _PyBytes_Size(bytes: Pointer): number;
+  _PyByteArray_AsString(bytes: Pointer): Pointer;
+  _PyByteArray_Size(bytes: Pointer): number;
   _PyDict_SetItemString(dictionary: Pointer, key: Pointer, value: Pointer): number;
   _PyLong_AsInt(integer: Pointer): number;
   _PyErr_Clear(): void;
+  _PyInterpreterState_Main(): Pointer;
   _PyThreadState_Get(): Pointer;
+  _PyThreadState_New(interpreter: Pointer): Pointer;
+  _PyThreadState_Swap(thread: Pointer): Pointer;
+  _PyThreadState_Clear: (thread: Pointer) => void;
+  _PyThreadState_DeleteCurrent(): void;
   _PyUnstable_InterpreterFrame_GetLine(frame: Pointer): number;
   _PyUnstable_ThreadState_SetStackProtection(thread: Pointer, low: Pointer, bytes: number): number;
   __Py_GetConfig(): Pointer;

@@ -6,6 +6,8 @@
 import createModule from "pyodide/pyodide.asm.mjs";
 import { LIMITS } from "../../kernel/limits";
 import type { Emscripten, Pointer, SystemCalls } from "./emscripten";
+import { suspendable, suspending } from "./jspi";
+import { STACK_BYTES, Threads } from "./threads";
 
 /** Each is a zip file, mounted under a folder's name so that tracebacks show familiar paths. */
 const LIBRARY_PATHS = { stdlib: "/usr/lib/python3.14", packages: "/usr/lib/python3/dist-packages" };
@@ -31,8 +33,6 @@ interface LoadOptions {
 
 /** Room to print the traceback of a `MemoryError`. */
 const MEMORY_RESERVE_BYTES = 16 * 1024 * 1024;
-/** Recursion through C must meet Python's limit, which a program can catch, before it meets the browser's. */
-const STACK_BYTES = 300 * 1024;
 const GRAPHICS_AND_SOUND = /^(emscripten_)?(gl|alc?)[A-Z]/;
 
 // Constants and field positions of CPython and its C library.
@@ -41,17 +41,12 @@ const TP_VECTORCALL_WORD = 50;
 const [TM_ISDST_WORD, TM_GMTOFF_WORD] = [8, 9];
 const [NONE, EMPTY_STRING] = [0, 7];
 
-interface Jspi {
-  Suspending: new (callee: unknown) => unknown;
-  promising<Args extends unknown[]>(callee: (...args: Args) => unknown): (...args: Args) => Promise<unknown>;
-}
-const jspi = WebAssembly as unknown as Partial<Jspi>;
-
 export class Interpreter {
   host!: Host;
   module!: Emscripten;
   private memoryLimitBytes: number = LIMITS.pythonMemoryBytes;
   private readonly functions = new Map<string, Pointer>();
+  private threads!: Threads;
   private osErrorConstructor: Pointer = 0;
   private osErrorFactory: Pointer = 0;
 
@@ -107,7 +102,10 @@ export class Interpreter {
   async runProgram(): Promise<void> {
     this.memoryLimitBytes = LIMITS.pythonMemoryBytes;
     this.osErrorFactory = this.lookUp("_warren.errors", "make_os_error");
-    await jspi.promising!(this.module._PyObject_CallNoArgs)(this.lookUp("_warren.program", "main"));
+    const life = { run: this.lookUp("_warren.threads", "run"), leave: this.lookUp("_warren.threads", "leave") };
+    this.threads = new Threads(this.module, life);
+    const main = suspendable(this.module._PyObject_CallNoArgs)(this.lookUp("_warren.program", "main"));
+    await Promise.race([main, this.threads.ended]);
   }
 
   /** Makes `_warren_host` importable. */
@@ -154,19 +152,23 @@ export class Interpreter {
     const text = (args: Pointer): string => module.UTF8ToString(module._PyUnicode_AsUTF8(argument(args, 0)));
     const bytes = (args: Pointer): Uint8Array => this.viewBytes(argument(args, 1));
     const none = (): Pointer => module._Py_GetConstant(NONE);
-    const wait = (_: Pointer, args: Pointer): Promise<Pointer> => this.host.wait(text(args)).then(none);
+    const integer = (args: Pointer, index: number): number => module._PyLong_AsInt(argument(args, index));
 
     const functions = {
       emit: (_: Pointer, args: Pointer) => (this.host.emit(text(args)), none()),
-      send: (_: Pointer, args: Pointer) => (
-        this.host.send(module._PyLong_AsInt(argument(args, 0)), bytes(args)),
-        none()
-      ),
+      send: (_: Pointer, args: Pointer) => (this.host.send(integer(args, 0), bytes(args)), none()),
       take: () => this.makeBytes(this.host.take()),
       exit: (_: Pointer, args: Pointer) => this.host.exit(text(args)),
       release_memory_reserve: () => ((this.memoryLimitBytes = LIMITS.pythonMemoryBytes + MEMORY_RESERVE_BYTES), none()),
-      // The build makes the snapshot under Node, which has no JSPI and never waits.
-      wait: jspi.Suspending ? new jspi.Suspending(wait) : wait,
+      wait: suspending((_: Pointer, args: Pointer) => this.host.wait(text(args)).then(none)),
+      add_thread: (_: Pointer, args: Pointer) => {
+        const stack = argument(args, 1);
+        this.threads.add(integer(args, 0), module._PyByteArray_AsString(stack), module._PyByteArray_Size(stack));
+        return none();
+      },
+      switch_thread: suspending((_: Pointer, args: Pointer) =>
+        this.threads.switch(integer(args, 0), integer(args, 1)).then(none),
+      ),
     };
     for (const [name, callee] of Object.entries(functions))
       this.functions.set(name, module.addFunction(callee, "iiii"));

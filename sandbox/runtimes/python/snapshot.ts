@@ -58,6 +58,7 @@ export function snapshotRestorer(module: Emscripten, snapshot: Uint8Array): () =
     module.HEAPU8.set(snapshot.subarray(0, low));
     module.HEAPU8.set(snapshot.subarray(low), high);
     module.HEAPU32[trampolineWord] = trampoline;
+    module._emscripten_stack_set_limits(high, low);
     module.stackRestore(high);
   };
 }

@@ -8,7 +8,9 @@ import os
 import random
 import signal
 import sys
+import threading
 import time
+import traceback
 from contextlib import suppress
 from typing import NoReturn
 
@@ -45,6 +47,11 @@ def _run() -> tuple[int, machine.Message | None]:
 
 def _finalize() -> None:
     """Do what a program can notice of the interpreter's shutdown."""
+    try:
+        vars(threading)["_shutdown"]()
+    except BaseException:
+        print("Exception ignored on threading shutdown:", file=sys.stderr)
+        traceback.print_exc()
     atexit._run_exitfuncs()
     # The snapshot's objects are frozen, so this sees only the program's own.
     for leftover in gc.get_objects():
@@ -61,6 +68,7 @@ def main() -> NoReturn:
     machine.launch.update(machine.read_mail()[0])
     os.environ.update(machine.launch["env"])
     random.seed()
+    machine.chance.seed(machine.launch["seed"])
     replace(logging, _startTime=time.time_ns())
     code, error = _run()
     _finalize()

@@ -3,6 +3,7 @@
 import _socket
 import errno
 import os
+import sys
 from collections.abc import Buffer, Callable, Iterable
 
 import _warren_host
@@ -211,6 +212,10 @@ class Socket:
             twin.received += payload
         else:
             _warren_host.send(endpoint.number, payload)
+            # This is where two threads that share a connection trip over each other. A socket's buffered
+            # file is spared: it has a lock in C, which would take the second thread for the first.
+            if len(machine.threads) > 1 and sys._getframe(1).f_globals.get("__name__") != "socket":
+                machine.offer_switch()
         return len(payload)
 
     def sendall(self, data: Buffer, _flags: int = 0, /) -> None:

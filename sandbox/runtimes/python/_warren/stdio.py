@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from . import machine
+from .locks import RLock
 from .seams import replace
 
 
@@ -50,6 +51,26 @@ class StandardInput(io.RawIOBase):
         return bool(machine.launch["tty"]["stdin"])
 
 
+class SharedReader(io.BufferedReader):
+    """Lets threads read one after another. The lock in C would take the second for the first."""
+
+    def __init__(self, raw: io.RawIOBase) -> None:
+        super().__init__(raw)
+        self._turn = RLock()
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        with self._turn:
+            return super().read(size)
+
+    def read1(self, size: int = -1, /) -> bytes:
+        with self._turn:
+            return super().read1(size)
+
+    def readline(self, size: int | None = -1, /) -> bytes:
+        with self._turn:
+            return super().readline(size)
+
+
 standard_input = StandardInput()
 
 
@@ -78,7 +99,7 @@ def flush() -> None:
 
 def install() -> None:
     machine.input_handlers["stdin"] = machine.input_handlers["stdin-end"] = standard_input.receive
-    stdin = io.TextIOWrapper(io.BufferedReader(standard_input), encoding="utf-8")
+    stdin = io.TextIOWrapper(SharedReader(standard_input), encoding="utf-8")
     replace(sys, stdin=stdin, __stdin__=stdin)
     replace(getpass, getpass=lambda prompt="Password: ", stream=None: input(prompt))
     replace(builtins, open=open_file)

@@ -1,94 +1,132 @@
-"""One thread and one process: what can do without more does, and the rest is refused."""
+"""The threads of `_thread`, on which the real `threading` is built. `machine.block` switches between them."""
 
 import _thread
-import asyncio
-import errno
-import multiprocessing.process
-import os
-import queue
-import socket
-import socketserver
-import subprocess
+import importlib
+import itertools
+import reprlib
 import sys
-import threading
-from types import ModuleType
-from typing import Any, NoReturn
+import traceback
+from collections.abc import Callable
 
-from . import machine
-from .errors import os_error
+import _warren_host
+
+from . import machine, preemption
+from .locks import Lock, RLock
 from .seams import replace
-from .unsupported import refuse
+
+# What threads.ts lets Python use, and room for the C code that runs past Python's last check.
+STACK_BYTES = (300 + 64) * 1024
+
+_idents = itertools.count(machine.main.ident + 1)
+_handles: dict[int, "Handle"] = {}
+# The stack of the thread that ended last, which was still in use when it did.
+_last_stack: bytearray | None = None
 
 
-class WaitingLock:
-    """The lock that conditions, events and queues wait on. Signals and time pass while they do."""
+class Handle:
+    """Stands in for `_thread._ThreadHandle`."""
 
-    def __init__(self) -> None:
-        self._held = False
+    def __init__(self, ident: int = 0) -> None:
+        self.ident = ident
+        self.daemon = self.done = False
+        self.work: Callable[[], object] | None = None
+        self.stack: bytearray | None = None
 
-    def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
-        if self._held and blocking:
-            machine.block(lambda: not self._held, None if timeout < 0 else timeout)
-        was_free, self._held = not self._held, True
-        return was_free
+    def is_done(self) -> bool:
+        return self.done
 
-    def release(self) -> None:
-        self._held = False
+    def _set_done(self) -> None:
+        self.done = True
 
-
-def refuse_thread(*_args: object, **_options: object) -> NoReturn:
-    refuse(
-        "threads",
-        "Run each consumer in a terminal of its own, and use connection.sleep() or "
-        "connection.call_later() to wait without blocking pika.",
-    )
-
-
-def refuse_process(*_args: object, **_options: object) -> NoReturn:
-    refuse("child processes", "Start the other program in a terminal of its own.")
+    def join(self, timeout: float | None = None) -> None:
+        if not self.ident:
+            raise RuntimeError("thread not started")
+        if self.ident == machine.current.ident and not self.done:
+            raise RuntimeError("Cannot join current thread")
+        machine.block(self.is_done, None if timeout is None or timeout < 0 else timeout)
 
 
-class _Semaphore:
-    """Lets `multiprocessing` be imported, and refuses when it is used."""
-
-    SEM_VALUE_MAX = 2**31 - 1
-    __init__ = refuse_process
+def get_ident() -> int:
+    return machine.current.ident
 
 
-def start_subprocess(*_args: object, **_options: object) -> NoReturn:
-    # `platform` tries a few commands, and does without those that are missing.
-    caller = sys._getframe(1)
-    while caller.f_globals.get("__name__") == "subprocess" and caller.f_back:
-        caller = caller.f_back
-    if caller.f_globals.get("__name__") == "platform":
-        raise os_error(errno.ENOENT)
-    refuse_process()
+def start_joinable_thread(function: Callable[[], object], handle: Handle | None = None, daemon: bool = True) -> Handle:
+    handle = handle or Handle()
+    if handle.ident:
+        raise RuntimeError("thread already started")
+    try:
+        handle.stack = bytearray(STACK_BYTES)
+    except MemoryError:
+        raise RuntimeError("can't start new thread") from None
+    handle.ident, handle.daemon, handle.work = next(_idents), daemon, function
+    _handles[handle.ident] = handle
+    _warren_host.add_thread(handle.ident, handle.stack)
+    machine.threads.append(machine.Thread(handle.ident))
+    if len(machine.threads) == 2:
+        preemption.start()
+    return handle
 
 
-def start_timer(timer: threading.Timer) -> None:
-    """pika looks a name up in a `Timer(0)`, which can as well run at the next blocking call."""
-    if timer.interval != 0 or not getattr(timer.function, "__module__", "").startswith("pika."):
-        refuse_thread()
-    machine.interruptions.append(timer.run)
+def start_new_thread(
+    function: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object] | None = None, /
+) -> int:
+    if not callable(function):
+        raise TypeError("first arg must be callable")
+    if not isinstance(args, tuple):
+        raise TypeError("2nd arg must be a tuple")
+    return start_joinable_thread(lambda: function(*args, **(kwargs or {}))).ident
 
 
-async def look_up_in_loop(_loop: object, host: str, port: int, **options: int) -> list[Any]:
-    return socket.getaddrinfo(host, port, **options)
+def run() -> None:
+    """Be the life of the thread that has just been switched to for the first time."""
+    handle = _handles[get_ident()]
+    work, handle.work = handle.work, None
+    assert work
+    try:
+        work()
+    except SystemExit:
+        pass
+    except BaseException:
+        print(f"Exception ignored in thread started by {work!r}:", file=sys.stderr)
+        traceback.print_exc()
+
+
+def leave() -> int:
+    """End the current thread, and return the one that runs next."""
+    global _last_stack
+    handle = _handles.pop(get_ident())
+    handle.done = True
+    machine.threads.remove(machine.current)
+    if len(machine.threads) == 1:
+        preemption.stop()
+    machine.current = machine.next_to_run()
+    _last_stack, handle.stack = handle.stack, None
+    return get_ident()
+
+
+def _join_all() -> None:
+    machine.block(lambda: all(handle.daemon for handle in _handles.values()))
 
 
 def install() -> None:
-    replace(_thread, start_new_thread=refuse_thread, start_joinable_thread=refuse_thread)
-    replace(threading, _start_joinable_thread=refuse_thread, _allocate_lock=WaitingLock)
+    preemption.install()
+    replace(
+        _thread,
+        **dict.fromkeys(("allocate_lock", "allocate", "LockType", "lock"), Lock),
+        RLock=RLock,
+        _ThreadHandle=Handle,
+        _make_thread_handle=Handle,
+        get_ident=get_ident,
+        get_native_id=lambda: machine.launch.get("pid", 1) + get_ident() - machine.main.ident,
+        _get_main_thread_ident=lambda: machine.main.ident,
+        start_joinable_thread=start_joinable_thread,
+        start_new_thread=start_new_thread,
+        start_new=start_new_thread,
+        stack_size=lambda _size=0: 0,
+        _count=lambda: len(_handles),
+        _shutdown=_join_all,
+    )
+    replace(reprlib, get_ident=get_ident)
+    assert "threading" not in sys.modules, "it would have copied the functions that were just replaced"
+    queue = importlib.import_module("queue")
     replace(queue, SimpleQueue=vars(queue)["_PySimpleQueue"])
-    replace(threading.Timer, start=start_timer)
-    replace(asyncio.BaseEventLoop, getaddrinfo=look_up_in_loop)
-    # A threading server answers one request at a time.
-    replace(socketserver.ThreadingMixIn, process_request=socketserver.ThreadingMixIn.process_request_thread)
-    replace(multiprocessing.process.BaseProcess, start=refuse_process)
-    semaphores = sys.modules["_multiprocessing"] = ModuleType("_multiprocessing")
-    replace(semaphores, SemLock=_Semaphore, sem_unlink=refuse_process)
-    sys.modules["_posixshmem"] = ModuleType("_posixshmem")
-    replace(sys.modules["_posixshmem"], shm_open=refuse_process, shm_unlink=refuse_process)
-    replace(subprocess, _can_fork_exec=True)
-    replace(subprocess.Popen, __init__=start_subprocess)
-    replace(os, **dict.fromkeys(("fork", "system", "execv", "execve", "posix_spawn"), refuse_process))
