@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import manifest from "../package.json";
+import { failOnLostOutput } from "./standard-output";
 import { UserError } from "./user-error";
 
 /** Each is built from `cli/commands/`, to lie beside this file. */
@@ -15,6 +16,7 @@ for (const name of wanted.length > 0 ? wanted : COMMANDS) {
   register(program);
 }
 
+failOnLostOutput();
 try {
   await program.parseAsync();
 } catch (error) {

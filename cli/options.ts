@@ -15,3 +15,8 @@ export const parseSeed = wholeNumber(0, 2 ** 31 - 1);
 export function parseSlug(text: string): string {
   return text.replaceAll(/^\.[\\/]|[\\/]+$/g, "");
 }
+
+export function parsePoints(text: string): number {
+  if (/^\d+(\.\d+)?$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("Give a number above 0, such as 100 or 7.5.");
+}

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { contentOf, type FileContent, type Files } from "../sandbox/lesson/files";
 import { UserError } from "./user-error";
@@ -23,6 +23,12 @@ export function fileContentOf(bytes: Uint8Array): FileContent {
 export function isWithin(folder: string, file: string): boolean {
   const relative = path.relative(folder, file);
   return relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
+}
+
+/** Where a path really leads, though its last parts may not exist yet. */
+export function realLocation(file: string): string {
+  const whole = path.resolve(file);
+  return existsSync(whole) ? realpathSync(whole) : path.join(realLocation(path.dirname(whole)), path.basename(whole));
 }
 
 /**

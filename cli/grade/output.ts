@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { createWriteStream, existsSync, mkdirSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { createWriteStream, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
-import { isWithin } from "../read-folder";
+import { isWithin, realLocation } from "../read-folder";
 import { MARKER_FILE } from "../site/write-site";
 import { UserError } from "../user-error";
 import { filledCanvas, newCanvas, readCanvasSheet } from "./formats/canvas";
@@ -34,6 +34,7 @@ export interface OutputOptions {
   out?: string;
   gradebook?: string;
   column?: string;
+  outOf?: number;
 }
 
 type Content = string | Uint8Array | AsyncIterable<string>;
@@ -42,7 +43,7 @@ export function warn(message: string): void {
   console.error(printable(message));
 }
 
-export function formatOf({ format, out, gradebook, column }: OutputOptions): Format {
+export function formatOf({ format, out, gradebook, column, outOf }: OutputOptions): Format {
   const chosen = format ?? BY_EXTENSION[path.extname(out ?? "").toLowerCase()];
   if (!chosen)
     throw new UserError(`no format ends as ${out} does. End it in .csv, .html, .json, .xml or .txt, or give --format.`);
@@ -50,12 +51,13 @@ export function formatOf({ format, out, gradebook, column }: OutputOptions): For
     throw new UserError("--gradebook needs --format canvas or --format moodle.");
   }
   if (column && chosen !== "canvas") throw new UserError("--column needs --format canvas.");
+  if (outOf && chosen !== "canvas") throw new UserError("--out-of needs --format canvas.");
   return chosen;
 }
 
 /** Reads the gradebook at once, so that a fault in it shows before the class is graded. */
 export function renderer(options: OutputOptions, title: string): (results: Results, detail?: ReportDetail) => Content {
-  const { out, gradebook, column } = options;
+  const { out, gradebook, column, outOf } = options;
   switch (formatOf(options)) {
     case "table":
       return (results) => table(results, !out);
@@ -69,8 +71,12 @@ export function renderer(options: OutputOptions, title: string): (results: Resul
     case "html":
       return html;
     case "canvas": {
-      const sheet = gradebook && readCanvasSheet(gradebook, title, column);
-      return (results) => (sheet ? filledCanvas(results, sheet, warn) : newCanvas(results, column));
+      const sheet = gradebook && readCanvasSheet(gradebook, title, column, outOf);
+      if (sheet) return (results) => filledCanvas(results, sheet, warn);
+      if (outOf) return (results) => newCanvas(results, column, outOf);
+      throw new UserError(
+        "Canvas keeps the points of an assignment that it already has, so a mark could arrive on the wrong scale. Give your export with --gradebook, or the assignment's points with --out-of.",
+      );
     }
     case "moodle": {
       if (!gradebook)
@@ -84,12 +90,6 @@ export function renderer(options: OutputOptions, title: string): (results: Resul
         throw new UserError("Gradescope's results are one student's. Give that student's folder, with --single.");
       };
   }
-}
-
-/** Where a path really leads, though its last parts may not exist yet. */
-function realLocation(file: string): string {
-  const whole = path.resolve(file);
-  return existsSync(whole) ? realpathSync(whole) : path.join(realLocation(path.dirname(whole)), path.basename(whole));
 }
 
 function isInSite(location: string): boolean {

@@ -40,5 +40,5 @@ test("the autograder's own scripts grade a student, away from this package", { t
   });
   const ambiguous = await grade({ "other/send.js": GREET.right });
   expect(ambiguous.output).toMatch(/^Not graded: ambiguous/);
-  expect(JSON.stringify(ambiguous)).not.toContain('"score"');
+  expect(ambiguous.score).toBe(0);
 });

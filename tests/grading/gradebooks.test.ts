@@ -220,14 +220,43 @@ describe("a Canvas gradebook", () => {
     expect(fill({ format: "canvas", column: "lab 2" }, sheet, results)[2]!.at(-1)).toBe("87.5");
   });
 
-  test("is written anew without an export", () => {
-    expect(rowsOf(renderer({ format: "canvas" }, "")(results) as string)).toEqual([
+  test.each(["", "0.00"])("is never filled on a guessed scale, when its points are '%s'", (points) => {
+    const sheet = Papa.unparse(EXPORT).replace("100.00", points);
+    expect(() => fill({ format: "canvas" }, sheet, results)).toThrow("or give --out-of");
+    expect(fill({ format: "canvas", outOf: 16 }, sheet, results)[2]!.at(-1)).toBe("14");
+    expect(() => fill({ format: "canvas", outOf: 16 }, Papa.unparse(EXPORT), results)).toThrow(
+      "100, but --out-of is 16",
+    );
+  });
+
+  test("is written anew without an export, once its scale is given", () => {
+    expect(() => renderer({ format: "canvas" }, "")).toThrow(/--gradebook, or .* --out-of/);
+    expect(rowsOf(renderer({ format: "canvas", outOf: 100 }, "")(results) as string)).toEqual([
       [...STUDENT, "Work queues"],
-      ["Points Possible", "", "", "", "", "8"],
-      ["'=1+1", "11", "", "", "", "7"],
+      ["Points Possible", "", "", "", "", "100"],
+      ["'=1+1", "11", "", "", "", "87.5"],
       ["b", "12", "", "", "", ""],
-      ["zli", "", "", "", "", "1"],
+      ["zli", "", "", "", "", "12.5"],
     ]);
+  });
+});
+
+describe("Gradescope's results", () => {
+  function withStatus(status: string) {
+    const lesson = { slug: "l", status, score: null, maxScore: 8, notes: [], writtenAnswers: [] };
+    return renderer({ format: "gradescope" }, "")(resultsOf({ ...submission("ana", null), status, lessons: [lesson] }));
+  }
+
+  test.each(["misnamed: rename it", "not handed in: the entry is empty"])("are 0 and the reason for %s", (status) => {
+    expect(JSON.parse(withStatus(status) as string)).toMatchObject({
+      score: 0,
+      output: `Not graded: ${status}`,
+      tests: [{ score: 0, max_score: 8, visibility: "visible" }],
+    });
+  });
+
+  test.each(["broken check: a", "not gradable: b", "grading failed twice: c"])("are not written for %s", (status) => {
+    expect(() => withStatus(status)).toThrow(status);
   });
 });
 

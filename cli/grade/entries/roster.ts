@@ -15,6 +15,8 @@ import { isZip, openLargeZip, openZip } from "./zip";
 const MAX_NAMES_IN_CLASS_ZIP = 5_000_000;
 
 const CANVAS = /^(?<name>.*?)_(?<late>LATE_|late_)?(?<id>\d+)_(?:\d+_(?<file>.+)|(?:text|link)\.html)$/;
+/** A name may end in a number, as `team_2` does, and a file may start with one. Canvas's own two ids are the longer. */
+const CANVAS_NUMBERED = /^(?<name>\D*?_\d{1,3})_(?<id>\d{4,})_(?:\d{4,}_(?<file>.+)|(?:text|link)\.html)$/;
 const CANVAS_ANONYMOUS = /^(?<late>LATE_)?(?<name>anon_(?<id>[a-zA-Z\d]+))_(?:\d+_(?<file>.+)|(?:text|link)\.html)$/;
 /** The group of those who are in no other has no id. */
 const MOODLE = /^(?<name>.*?)(?:_(?<id>\d+))?_assignsubmission_[a-z]+(?:_(?<file>.+)|_?)$/;
@@ -41,7 +43,10 @@ function programsOf({ lessons }: Assignment): string[] {
 function fromBulkDownload(node: TreeNode): Entry | undefined {
   const moodle = MOODLE.exec(node.name);
   // Canvas makes no folders, so `team_2_10_final/` is a plain one.
-  const canvas = node.kind === "folder" ? null : (CANVAS_ANONYMOUS.exec(node.name) ?? CANVAS.exec(node.name));
+  const canvas =
+    node.kind === "folder"
+      ? null
+      : (CANVAS_ANONYMOUS.exec(node.name) ?? CANVAS_NUMBERED.exec(node.name) ?? CANVAS.exec(node.name));
   const { name, id = "", late, file } = (moodle ?? canvas)?.groups ?? {};
   if (name === undefined) return undefined;
   // Moodle's long name for a student's folder is no part of the paths within the entry.

@@ -20,19 +20,29 @@ export interface Contents {
 
 class Unpacker {
   readonly contents: Contents = { files: new Map(), documents: [], closed: new Map() };
-  private readonly used = { nodes: 0, bytes: 0, archiveBytes: 0, archiveNames: 0 };
+  private readonly used = { files: 0, folders: 0, bytes: 0, archiveBytes: 0, archiveNames: 0 };
 
   async add(node: TreeNode, parents: string[]): Promise<void> {
     const names = [...parents, node.name];
     const path = posix.join(...names);
-    const { files, depth } = FOLDER_LIMITS;
-    if (++this.used.nodes > files) throw new Ungradable(`too large: it holds more than ${files} files and folders`);
-    if (parents.length > depth) throw new Ungradable(`too deep: it nests folders more than ${depth} deep`);
-
+    this.count(node, names);
     if (node.kind === "unreadable") this.contents.closed.set(path, node.cause);
     else if (node.kind === "folder") await this.addChildren(childrenOf(node), names);
     else if (isZip(node)) await this.addZip(node, names);
     else await this.addFile(node, path);
+  }
+
+  /** The entry's own folder, which is named `.`, or its own zip is no part of what it holds. */
+  private count(node: TreeNode, names: string[]): void {
+    const { files, depth } = FOLDER_LIMITS;
+    if (node.name === "." || (node.kind === "file" && DOCUMENT.test(node.name))) return;
+    const kind = node.kind === "folder" ? "folders" : "files";
+    const isWholeEntry = names.length === 1 && isZip(node);
+    if (!isWholeEntry && ++this.used[kind] > files)
+      throw new Ungradable(`too large: it holds more than ${files} ${kind}`);
+    if (kind === "folders" && names.filter((name) => name !== "." && !/\.zip$/i.test(name)).length > depth) {
+      throw new Ungradable(`too deep: it nests folders more than ${depth} deep`);
+    }
   }
 
   private async addChildren(children: TreeNode[], names: string[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { UserError } from "../../user-error";
 import { folded, listOf } from "../entries/names";
-import { maxScoreOf, type Results, type Submission } from "../results";
+import { type Results, type Submission } from "../results";
 import { finderByName, markCell, matchRows, numberIn, readSheet, toCsv, type Row } from "./spreadsheet";
 
 const STUDENT_COLUMNS = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
@@ -20,7 +20,7 @@ export interface CanvasSheet {
   /** The student columns, and then the assignment's. The others are left out, so that an import changes none. */
   header: Row;
   rows: Row[];
-  points: number | undefined;
+  points: number;
 }
 
 function userIdOf({ account }: Submission): string | undefined {
@@ -38,7 +38,22 @@ function assignmentColumn(header: Row, file: string, title: string, chosen: stri
   throw new UserError(`say which assignment of ${file} to fill, with --column. ${held}.`);
 }
 
-export function readCanvasSheet(file: string, title: string, chosen: string | undefined): CanvasSheet {
+/** A scale is never guessed: a wrong one would be a wrong mark for the whole class. */
+function scaleOf(cell: string, outOf: number | undefined, subject: string): number {
+  const points = numberIn(cell);
+  if (cell !== "" && points === undefined) throw new UserError(`${subject} is "${cell}". Make it a plain number.`);
+  if (points && outOf && points !== outOf) throw new UserError(`${subject} is ${points}, but --out-of is ${outOf}.`);
+  const scale = points || outOf;
+  if (scale) return scale;
+  throw new UserError(`${subject} is ${cell || "empty"}. Set its points in Canvas and export again, or give --out-of.`);
+}
+
+export function readCanvasSheet(
+  file: string,
+  title: string,
+  chosen: string | undefined,
+  outOf: number | undefined,
+): CanvasSheet {
   const isHeader = (row: Row): boolean => ["id", "section"].every((name) => row.map(folded).includes(name));
   const wanted = "a Canvas gradebook: no row has the columns ID and Section";
   const [header, ...body] = readSheet(file, (rows) => rows.findIndex(isHeader), wanted);
@@ -47,13 +62,10 @@ export function readCanvasSheet(file: string, title: string, chosen: string | un
   const kept = [...ALL_STUDENT_COLUMNS.map((name) => names.indexOf(name)).filter((index) => index >= 0), column];
   const id = names.indexOf("ID");
   const points = body.find((row) => row[id] === "" && row.map(folded).includes(folded(POINTS_ROW)))?.[column] ?? "";
-  if (points !== "" && numberIn(points) === undefined) {
-    throw new UserError(`${file}: the ${POINTS_ROW} of ${header[column]} is "${points}". Make it a plain number.`);
-  }
   return {
     header: kept.map((index) => names[index] ?? header[index]!),
     rows: body.filter((row) => /^\d+$/.test(row[id]!)).map((row) => kept.map((index) => row[index]!)),
-    points: numberIn(points) || undefined,
+    points: scaleOf(points, outOf, `${file}: the ${POINTS_ROW} of ${header[column]}`),
   };
 }
 
@@ -79,20 +91,18 @@ export function filledCanvas(results: Results, sheet: CanvasSheet, warn: (messag
     const submission = matched.get(row);
     const before = `${numberIn(row.at(-1)!) ?? row.at(-1)}`;
     if (!submission || before.toUpperCase() === "EX") return row.with(-1, before);
-    const { student, score, maxScore } = submission;
+    const { student, score } = submission;
     // A person may have given that mark by hand.
     if (score === null && before !== "") {
       warn(`${student} is not graded, so their ${before} is now blank. To keep it, put it back before importing.`);
     }
-    return row.with(-1, markCell(submission, points ?? maxScore));
+    return row.with(-1, markCell(submission, points));
   });
-  if (points) return withPoints(header, points, filled);
-  warn(`The gradebook gives no ${POINTS_ROW}, so the marks are out of ${maxScoreOf(results.lessons)}.`);
-  return toCsv([header, ...filled]);
+  return withPoints(header, points, filled);
 }
 
 /** Canvas matches these rows by id, or else by name, and makes the assignment if it has none of that title. */
-export function newCanvas({ title, lessons, submissions }: Results, column: string | undefined): string {
-  const rows = submissions.map((each) => [each.student, userIdOf(each) ?? "", "", "", "", `${each.score ?? ""}`]);
-  return withPoints([...STUDENT_COLUMNS, column ?? title], maxScoreOf(lessons), rows);
+export function newCanvas({ title, submissions }: Results, column: string | undefined, points: number): string {
+  const rows = submissions.map((each) => [each.student, userIdOf(each) ?? "", "", "", "", markCell(each, points)]);
+  return withPoints([...STUDENT_COLUMNS, column ?? title], points, rows);
 }

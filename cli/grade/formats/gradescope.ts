@@ -1,27 +1,46 @@
-import { pointsEarned } from "../../../sandbox/grader/verdict";
-import type { Submission } from "../results";
+import { UserError } from "../../user-error";
+import { sum, type LessonMark, type Submission } from "../results";
 
-/** A broken check's error may quote a hidden check, so a student is not shown it. */
-function reasonFor({ status }: Submission): string {
-  return status.startsWith("broken check") ? "a check is at fault, and not your programs" : status;
+/** The statuses that a student cannot mend: the fault is the sandbox's, a check's or this computer's. */
+const NOT_THE_STUDENTS = /^(not gradable|broken check|grading failed)/;
+
+function refusalOf({ slug, status, maxScore }: LessonMark, namesLesson: boolean): object {
+  return {
+    name: namesLesson ? `${slug}: Not graded` : "Not graded",
+    score: 0,
+    max_score: maxScore,
+    status: "failed",
+    output: `${status}\nMend that, and submit again.`,
+    output_format: "text",
+    visibility: "visible",
+  };
 }
 
-/** `results.json` for one student. It holds no seed, since students read it. */
-export function gradescope(submission: Submission): string {
-  const { score, checks, lessons } = submission;
-  const tests = checks.map(({ title, lesson, points, earned, outcome, passed, message, hidden }) => ({
+/**
+ * `results.json` for one student. It holds no seed, since students read it. Gradescope has no blank, so where 0 would
+ * be unjust there are no results, which it shows the instructor as a failed run.
+ */
+export function gradescope({ checks, lessons }: Submission): string {
+  const unmarked = lessons.filter(({ score }) => score === null);
+  const fault = unmarked.find(({ status }) => NOT_THE_STUDENTS.test(status));
+  if (fault)
+    throw new UserError(`no score is written, since the fault is not the student's. ${fault.slug}: ${fault.status}`);
+
+  const tests = checks.map(({ title, lesson, points, passed, message, hidden }) => ({
     name: lessons.length > 1 ? `${lesson}: ${title}` : title,
-    score: pointsEarned({ outcome, points, earned }),
+    score: passed ? points : 0,
     max_score: points,
     status: passed ? "passed" : "failed",
     output: message,
     output_format: "text",
     visibility: hidden ? "after_published" : "visible",
   }));
-  const reason = `Not graded: ${reasonFor(submission)}`;
-  const results =
-    score === null
-      ? { output: reason, tests: [{ name: "Not graded", status: "failed", output: reason, visibility: "visible" }] }
-      : { score, output: lessons.flatMap(({ notes }) => notes).join("\n"), tests };
-  return `${JSON.stringify({ ...results, output_format: "text", stdout_visibility: "hidden" }, null, 2)}\n`;
+  const reasons = new Set(unmarked.map(({ status }) => `Not graded: ${status}`));
+  const results = {
+    score: sum(lessons.map(({ score }) => score ?? 0)),
+    output: [...reasons, ...lessons.flatMap(({ notes }) => notes)].join("\n"),
+    tests: [...unmarked.map((lesson) => refusalOf(lesson, lessons.length > 1)), ...tests],
+  };
+  const shown = { output_format: "text", visibility: "visible", stdout_visibility: "hidden" };
+  return `${JSON.stringify({ ...results, ...shown }, null, 2)}\n`;
 }
