@@ -1,6 +1,7 @@
 import { createElement, type ElementType, type ReactNode } from "react";
 import type { ComponentName } from "../../sandbox/lesson/components";
 import type { TextNode } from "../../sandbox/lesson/site";
+import { mapSourceSet } from "../../sandbox/lesson/source-set";
 import { Callout, Exercise, Hint, Hints } from "./blocks";
 import { Code, File, Run } from "./code";
 import { Choice, Predict, Quiz, Why } from "./choice-question";
@@ -45,6 +46,7 @@ export function renderText(nodes: TextNode[]): ReactNode[] {
     counts.set(tag, (counts.get(tag) ?? 0) + 1);
     const props: Record<string, unknown> = { ...node.props, key: `${tag} ${counts.get(tag)}` };
     for (const name of ["src", "poster"]) if (typeof props[name] === "string") props[name] = addressOf(props[name]);
+    if (typeof props["srcSet"] === "string") props["srcSet"] = mapSourceSet(props["srcSet"], addressOf);
     return createElement(COMPONENTS[tag] ?? tag, props, children.length > 0 ? renderText(children) : undefined);
   });
 }

@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option, type Command } from "commander";
 import path from "node:path";
 import { COURSE_FILE, unlistedLessons } from "../course/config";
 import { openCourse, resolveCourseDir, type Course } from "../course/course";
+import { isWithin, realLocation } from "../read-folder";
 import { scormZip, writeZip } from "../site/scorm";
 import { requireShell, whyPythonIsMissing } from "../site/shell";
 import { siteFiles } from "../site/site-files";
@@ -23,6 +24,14 @@ function parseBasePath(text: string): string {
   return new URL(`http://localhost/${names.join("/")}`).pathname.replace(/\/$/, "");
 }
 
+/** There the site would become part of the lesson, and be given to students as their code or published in the next. */
+function refuseOutputInLesson(course: Course, out: string): void {
+  const lessons = [...course.entries.values()].map(({ dir }) => dir);
+  const drafts = unlistedLessons(course).map((slug) => path.join(course.dir, slug));
+  const holder = [...lessons, ...drafts].find((dir) => isWithin(realLocation(dir), realLocation(out)));
+  if (holder) throw new UserError(`${out} lies within the lesson ${path.basename(holder)}. Give another --out.`);
+}
+
 /** Resolves to what it wrote. */
 async function write(course: Course, { out, basePath = "", scorm }: BuildOptions): Promise<string> {
   if (scorm && /\.zip$/i.test(out)) {
@@ -42,6 +51,7 @@ async function build(argument: string | undefined, options: BuildOptions): Promi
   if (missing) throw new UserError(`a site built now could not run Python. ${missing}`);
 
   const course = openCourse(resolveCourseDir(argument));
+  refuseOutputInLesson(course, options.out);
   const written = await write(course, options).catch((error: unknown) => {
     throw error instanceof Error && "syscall" in error ? new UserError(error.message) : error;
   });

@@ -49,7 +49,12 @@ export function verifyChecks(dir: string, { checks, hiddenChecks, questions }: F
     fail(publicFile, lineWith(publicFile, "answerKey("), message);
   }
 
-  const { answerKeys } = load(dir, HIDDEN_CHECKS_FILE, { checks, hiddenChecks });
+  const { answerKeys, checks: loaded } = load(dir, HIDDEN_CHECKS_FILE, { checks, hiddenChecks });
+  const namesake = questions.find(({ id }) => loaded.some((check) => check.id === id));
+  if (namesake) {
+    const message = `a check has the id "${namesake.id}" too, so their marks could not be told apart: rename one`;
+    fail(textFile, lineWith(textFile, `id="${namesake.id}"`), message);
+  }
   const exams = questions.filter((question) => question.kind === "choice").filter(({ correct }) => !correct);
   const keyless = exams
     .filter(({ id }) => !answerKeys.has(id))

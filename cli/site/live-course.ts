@@ -1,10 +1,10 @@
 import { watch, type FSWatcher } from "chokidar";
 import { EventEmitter, once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Problem, SiteCourse } from "../../sandbox/lesson/site";
-import { COURSE_FILE, unlistedLessons } from "../course/config";
+import { COURSE_FILE, LESSON_FILE, unlistedLessons } from "../course/config";
 import { openCourse, type Course } from "../course/course";
 import { readLessonSource } from "../course/front-matter";
 import { compileLesson, type CompiledLesson } from "../course/lesson";
@@ -15,6 +15,17 @@ import { MARKER_FILE } from "./write-site";
 
 /** An editor's save is several writes, and chokidar drops those within 50 ms of the first, so look twice. */
 const LOOKS_AFTER_MS = [10, 300];
+
+/** A link to a folder is followed only if that is a lesson. Any other may be huge, or lead round in a circle. */
+function leadsAstray(file: string): boolean {
+  try {
+    return (
+      lstatSync(file).isSymbolicLink() && statSync(file).isDirectory() && !existsSync(path.join(file, LESSON_FILE))
+    );
+  } catch {
+    return false;
+  }
+}
 
 interface Events {
   changed: [];
@@ -43,10 +54,11 @@ export class LiveCourse extends EventEmitter<Events> {
   }
 
   async start(): Promise<void> {
+    const root = realpathSync(this.dir);
     const ignored = (file: string): boolean =>
-      isIgnoredPath(path.relative(this.dir, file)) || existsSync(path.join(file, MARKER_FILE));
-    this.#watcher = watch(this.dir, { ignoreInitial: true, ignored, followSymlinks: false, atomic: false });
-    this.#watcher.on("all", (_event, file) => this.#noteChange(file));
+      isIgnoredPath(path.relative(root, file)) || existsSync(path.join(file, MARKER_FILE)) || leadsAstray(file);
+    this.#watcher = watch(root, { ignoreInitial: true, ignored, atomic: false });
+    this.#watcher.on("all", (_event, file) => this.#noteChange(path.relative(root, file)));
     await once(this.#watcher, "ready");
     this.#watcher.on("error", (error) => console.error(`Some edits will not show until a restart: ${String(error)}`));
     this.#touched.add(COURSE_FILE);
@@ -89,7 +101,7 @@ export class LiveCourse extends EventEmitter<Events> {
   }
 
   #noteChange(file: string): void {
-    this.#touched.add(path.relative(this.dir, file).split(path.sep)[0]!);
+    this.#touched.add(file.split(path.sep)[0]!);
     this.#timers.forEach(clearTimeout);
     this.#timers = LOOKS_AFTER_MS.map((delay) =>
       setTimeout(() => {

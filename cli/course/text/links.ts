@@ -5,6 +5,7 @@ import path from "node:path";
 import { unescape } from "node:querystring";
 import { visit } from "unist-util-visit";
 import { SITE_PATHS } from "../../../sandbox/lesson/site";
+import { mapSourceSet } from "../../../sandbox/lesson/source-set";
 import { isWithin } from "../../read-folder";
 import { isBundledLesson, type Course } from "../config";
 import { readLessonSource, type LessonSource } from "../front-matter";
@@ -97,6 +98,9 @@ export function resolveLinks(tree: Root, course: Course, source: LessonSource, r
         const url = node.props[key];
         if (typeof url === "string") node.props[key] = resolve(url, node);
       }
+      const { srcset, srcSet = srcset, ...others } = node.props;
+      if (typeof srcSet === "string")
+        node.props = { ...others, srcSet: mapSourceSet(srcSet, (url) => resolve(url, node) ?? url) };
     }
   });
   return files;

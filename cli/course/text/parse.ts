@@ -55,7 +55,11 @@ function attributesOf(element: JsxElement): Tag["props"] {
 function htmlFault({ name, props, children }: Tag): string | undefined {
   const script = Object.keys(props).find((key) => /^(on|dangerously|ref$|children$)/i.test(key));
   if (script) return `<${name}> cannot have \`${script}\``;
-  if (props["style"] && typeof props["style"] !== "object") return 'write a style as style={{ width: "50%" }}';
+  const { style = {} } = props;
+  if (typeof style !== "object" || Array.isArray(style)) return 'write a style as style={{ width: "50%" }}';
+  if (/url\(\s*(?!["'\\\s]*(https?:|data:|#))/i.test(JSON.stringify(style))) {
+    return "a style cannot name a file of the course, which would not be published: show it with <img>";
+  }
   if (EMPTY_HTML.includes(name) && children.length > 0) return `<${name}> can hold nothing`;
   return undefined;
 }
