@@ -1,9 +1,12 @@
 import { Eraser, Inbox, Link2, Send, Skull, Trash2, Unplug } from "lucide-react";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
 import { useScope, type FormRequest } from "./context";
+import { shorten } from "./format";
 import { apiPath, ask } from "./management";
-import { isBuiltIn, type Connection } from "../../sandbox/world/world";
+import { plural } from "../../sandbox/text/quantities";
+import { findExchange, findQueue, isBuiltIn, type Connection } from "../../sandbox/world/world";
 
 function FormButton({ form, icon, children }: { form: FormRequest; icon: typeof Send; children: string }): ReactNode {
   const { controls } = useScope();
@@ -15,13 +18,45 @@ function FormButton({ form, icon, children }: { form: FormRequest; icon: typeof 
 }
 
 function DeleteButton({ kind, name }: { kind: "queue" | "exchange"; name: string }): ReactNode {
-  const { controls, frame } = useScope();
+  const { controls, frame, player } = useScope();
+  const [atStake, setAtStake] = useState(0);
   if (!controls?.editable) return null;
-  const remove = (): Promise<void> => ask(controls.feed, "DELETE", apiPath(`${kind}s`, frame.vhost, name));
+
+  function remove(): void {
+    setAtStake(0);
+    const path = apiPath(`${kind}s`, frame.vhost, name);
+    controls?.act(() => ask(controls.feed, "DELETE", path), `Deleted the ${kind} ${name}.`);
+  }
+
+  function removeOrAsk(): void {
+    // The picture may be paused on an earlier moment.
+    const queue = kind === "queue" ? findQueue(player.history.present, { vhost: frame.vhost, queue: name }) : undefined;
+    const messages = queue ? queue.ready + queue.unacked : 0;
+    if (messages > 0) setAtStake(messages);
+    else remove();
+  }
+
   return (
-    <Button size="small" icon={Trash2} onClick={() => controls.act(remove, `Deleted the ${kind} ${name}.`)}>
-      Delete
-    </Button>
+    <>
+      <Button size="small" icon={Trash2} onClick={removeOrAsk}>
+        Delete
+      </Button>
+      <Dialog
+        open={atStake > 0}
+        title={`Delete the queue ${shorten(name, 40)}?`}
+        onClose={() => setAtStake(0)}
+        actions={
+          <>
+            <Button onClick={() => setAtStake(0)}>Keep it</Button>
+            <Button variant="danger" icon={Trash2} onClick={remove}>
+              Delete queue
+            </Button>
+          </>
+        }
+      >
+        <p>It holds {plural(atStake, "message")}, which will be lost for good.</p>
+      </Dialog>
+    </>
   );
 }
 
@@ -57,13 +92,17 @@ export function QueueEdits({ name }: { name: string }): ReactNode {
 }
 
 export function ExchangeActions({ name }: { name: string }): ReactNode {
-  const { controls } = useScope();
+  const { controls, frame } = useScope();
   if (!controls) return null;
+  // Only another exchange may send to an internal one.
+  const isInternal = findExchange(frame.world, { vhost: frame.vhost, exchange: name })?.declared.internal;
   return (
     <>
-      <FormButton icon={Send} form={{ kind: "publish", exchange: name }}>
-        Publish
-      </FormButton>
+      {!isInternal && (
+        <FormButton icon={Send} form={{ kind: "publish", exchange: name }}>
+          Publish
+        </FormButton>
+      )}
       {controls.editable && name !== "" && (
         <FormButton icon={Link2} form={{ kind: "binding", exchange: name }}>
           Bind

@@ -8,6 +8,24 @@ export const apiPath = (...parts: string[]): string => `/api/${parts.map(encodeU
 
 export const exchangePart = (name: string): string => (name === "" ? "amq.default" : name);
 
+/** RabbitMQ gives some reasons as Erlang's terms. */
+const TERMS: [term: RegExp, words: string][] = [
+  [/^\["not_integer",(.*)\]$/s, "$1 is not a whole number."],
+  [/^\["not_boolean",(.*)\]$/s, "$1 is neither true nor false."],
+  [/^not_json$/, "That is not a JSON object."],
+  [/^(\w+)_not_string$/, "The $1 must be text."],
+  [/^(\w+)_not_object$/, "The $1 must be a JSON object."],
+  [/^\[\{key_missing,(\w+)\}.*/s, "The $1 is missing."],
+  [/^(exchange|queue|vhost)_not_found$/, "That $1 no longer exists."],
+  [/^Not Found$/, "That no longer exists."],
+];
+
+function inWords(reason: Json): string {
+  const text = formatJson(reason);
+  const known = TERMS.find(([term]) => term.test(text));
+  return known ? text.replace(...known) : text;
+}
+
 /** Rejects with the broker's own reason. A string is sent as it is, anything else as JSON. */
 export async function ask<Answer = undefined>(
   feed: BrokerFeed,
@@ -20,7 +38,20 @@ export async function ask<Answer = undefined>(
   const answer: unknown = isJson ? JSON.parse(response.body) : undefined;
   if (response.status < 300) return answer as Answer;
   const { reason } = (answer ?? {}) as { reason?: Json };
-  throw new Error(reason ? formatJson(reason) : `The broker answered with status ${response.status}.`);
+  throw new Error(reason ? inWords(reason) : `The broker answered with status ${response.status}.`);
+}
+
+/** The API answers alike whether or not there was anything to do, so this looks, and rejects with `otherwise`. */
+export async function askForChange(
+  feed: BrokerFeed,
+  request: [method: string, path: string, body: Json],
+  otherwise: string,
+  listing = apiPath("definitions"),
+): Promise<void> {
+  const look = async (): Promise<string> => JSON.stringify(await ask<Json>(feed, "GET", listing));
+  const before = await look();
+  await ask(feed, ...request);
+  if ((await look()) === before) throw new Error(otherwise);
 }
 
 export function bindingsPath({ vhost, exchange, to }: Pick<Binding, "vhost" | "exchange" | "to">): string {

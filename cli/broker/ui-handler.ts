@@ -3,7 +3,7 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import * as z from "zod/mini";
 import { hasRole, logIn } from "../../sandbox/admin/api/login";
-import { badRequest, emptyResponse, HttpError } from "../../sandbox/admin/api/responses";
+import { badRequest, emptyResponse, HttpError, notFound } from "../../sandbox/admin/api/responses";
 import type { ManagementResponse } from "../../sandbox/admin/http";
 import { handleManagementRequest, MAX_REQUEST_BYTES } from "../../sandbox/admin/management";
 import type { Broker } from "../../sandbox/broker";
@@ -17,7 +17,7 @@ import type { Watcher } from "./watcher";
 export interface UiSetup {
   broker: Broker;
   watcher: Watcher;
-  /** The value of `--host`. With it, the page and its feed need an administrator's login. */
+  /** The value of `--host`. */
   host?: string;
   ports: { amqp: number; http: number };
 }
@@ -35,6 +35,16 @@ const commandSchema: z.ZodMiniType<FeedCommand> = z.discriminatedUnion("type", [
 
 function comesFromLoopback(request: IncomingMessage): boolean {
   return isLoopback(request.socket.remoteAddress ?? "");
+}
+
+/** While guest's well-known password makes anybody on this machine an administrator, a login would protect nothing. */
+function takesDefaultLogin(broker: Broker): boolean {
+  try {
+    return hasRole(logIn(broker, `Basic ${btoa("guest:guest")}`, true), "administrator");
+  } catch (error) {
+    if (error instanceof HttpError) return false;
+    throw error;
+  }
 }
 
 async function readBody(request: IncomingMessage): Promise<Buffer> {
@@ -82,7 +92,8 @@ export function uiHandler({ broker, watcher, host, ports }: UiSetup): RequestLis
       case "manage":
         return handleManagementRequest(broker, command.request, { ports, asAdministrator: true });
       case "cut":
-        return emptyResponse(broker.cutConnection(command.connection) ? 204 : 404);
+        if (!broker.cutConnection(command.connection)) throw notFound("That connection has closed already.");
+        return emptyResponse();
       case "restart":
         broker.stop();
         broker.start();
@@ -103,7 +114,7 @@ export function uiHandler({ broker, watcher, host, ports }: UiSetup): RequestLis
     if (refusal) throw new HttpError(403, "forbidden", refusal);
     if (request.url?.startsWith("/api/")) return reply(response, await manage(request));
 
-    if (host !== undefined) {
+    if (host !== undefined || !takesDefaultLogin(broker)) {
       const user = logIn(broker, request.headers.authorization, comesFromLoopback(request));
       if (!hasRole(user, "administrator")) throw new HttpError(401, "not_authorized", "Not administrator user");
     }

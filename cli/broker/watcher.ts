@@ -9,6 +9,7 @@ import { Coach } from "../../sandbox/coach/coach";
 import type { BrokerEvent } from "../../sandbox/events/broker-events";
 import type { Note } from "../../sandbox/events/note";
 import type { FeedUpdate } from "../../sandbox/host/feed-protocol";
+import { ClientTally } from "./client-tally";
 import { DepthPoller } from "./depth-poller";
 
 /** A message that is published, queued, delivered and acknowledged makes four events. */
@@ -24,6 +25,7 @@ const SETTLE_MS = 1000;
 export class Watcher {
   private readonly listeners = new Set<(update: FeedUpdate) => void>();
   private readonly depths: DepthPoller;
+  private readonly clients: ClientTally;
   private readonly coach = new Coach((notes) => this.notesChanged(notes), { isLive: true });
   private pending: FeedUpdate | undefined;
   private budget = BURST_EVENTS;
@@ -31,6 +33,7 @@ export class Watcher {
 
   constructor(private readonly broker: Broker) {
     this.depths = new DepthPoller(broker);
+    this.clients = new ClientTally(broker);
     this.restartCoach();
     broker.subscribe((event) => this.observe(event));
     this.every(SETTLE_MS, () => this.settle());
@@ -49,6 +52,7 @@ export class Watcher {
 
   private observe(event: BrokerEvent): void {
     this.coach.observe(event);
+    for (const last of this.clients.observe(event)) this.tell(last);
     this.tell(event);
     if (!event.type.startsWith("message.") && event.type !== "get.empty") return;
     this.budget -= event.type === "message.published" ? 1 + event.body.length / BODY_CHARACTERS_PER_EVENT : 1;
@@ -94,7 +98,7 @@ export class Watcher {
   }
 
   private pollDepths(): void {
-    for (const event of this.depths.poll()) this.tell(event);
+    for (const event of [...this.depths.poll(), ...this.clients.poll()]) this.tell(event);
   }
 
   private tell(event: BrokerEvent): void {

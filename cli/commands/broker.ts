@@ -18,7 +18,7 @@ interface BrokerOptions {
 
 const ENVIRONMENT_HELP = `
 As with RabbitMQ's Docker image, RABBITMQ_DEFAULT_USER, RABBITMQ_DEFAULT_PASS and RABBITMQ_DEFAULT_VHOST
-replace guest, guest and /.`;
+replace guest, guest and /. With a user or password of your own, the picture asks for it.`;
 
 async function loadDefinitions(broker: Broker, file: string): Promise<void> {
   const { importDefinitions } = await import("../../sandbox/admin/definitions/import");

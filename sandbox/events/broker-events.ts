@@ -125,6 +125,8 @@ interface BrokerEventFields {
     reason: "client" | "error" | "lost" | "heartbeat" | "forced" | "shutdown" | "killed";
     error?: AmqpFailure;
   };
+  /** Messages that it sent and received, in place of events that a slow reader was spared. */
+  "connection.traffic": { connection: number; sent: number; received: number };
   "channel.opened": OnChannel;
   "channel.closed": OnChannel & { error?: AmqpFailure };
   "channel.mode": OnChannel & { mode: "confirm" | "transaction" };

@@ -75,6 +75,12 @@ export function reduce(world: World, event: LogEvent, findMessage: FindMessage):
       );
       return;
     }
+    case "connection.traffic": {
+      const program = programOn(world, event.connection);
+      if (program)
+        Object.assign(program, { sent: program.sent + event.sent, received: program.received + event.received });
+      return;
+    }
     case "broker.started":
     case "broker.stopped":
       world.running = event.type === "broker.started";

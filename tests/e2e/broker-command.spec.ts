@@ -48,6 +48,16 @@ test("with --host, the browser's login opens the page and its feed", async ({ br
   await page.close();
 });
 
+test("with a password of one's own, the page and its feed ask for it", async ({ browser, request, start }) => {
+  const broker = await start([], { RABBITMQ_DEFAULT_USER: "ana", RABBITMQ_DEFAULT_PASS: "secret" });
+  expect((await request.get(broker.managementUrl)).status()).toBe(401);
+  expect((await request.post(`${broker.managementUrl}/feed`, { data: { type: "restart" } })).status()).toBe(401);
+  const page = await browser.newPage({ httpCredentials: { username: "ana", password: "secret" } });
+  await page.goto(broker.managementUrl);
+  await expect(page.getByText("Connected")).toBeVisible();
+  await page.close();
+});
+
 test("another site can neither read, change nor frame the broker", async ({ page, start }) => {
   const broker = await start();
   await call(broker, 'PUT /queues/%2F/fragile {"durable":false}');

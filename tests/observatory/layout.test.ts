@@ -144,6 +144,11 @@ test("headers and arguments are read however they are typed", () => {
   ]) {
     expect(parseTable("Headers", text)).toEqual(expected);
   }
+  const typed = { id: "12345678901234567890", v: "1.10", e: "1e3", n: -2.5, day: "2027-01-02", list: [1, "2.0"] };
+  expect(
+    parseTable("Headers", "id = 12345678901234567890\nv = 1.10\ne = 1e3\nn = -2.5\nday = 2027-01-02\nlist = [1, 2.0]"),
+  ).toEqual(typed);
+  expect(parseTable("Headers", '{ "id": 12345678901234567890, "a1": "1.10" }')).toEqual({ id: typed.id, a1: "1.10" });
   expect(() => parseTable("Headers", "a = 1\nb")).toThrow("Headers, line 2: write it as name = value.");
   expect(() => parseTable("Headers", "{a: 1}")).toThrow("is not valid JSON");
 });

@@ -5,7 +5,7 @@ import type { JsonTable } from "../../../sandbox/events/values";
 import { Button } from "../../ui/button";
 import { Dialog } from "../../ui/dialog";
 import { saveFile } from "../../work/save-file";
-import { apiPath, ask, reasonOf } from "../management";
+import { apiPath, ask, askForChange, reasonOf } from "../management";
 import { Hint } from "../parts";
 import { Problem } from "./form-dialog";
 import type { FormProps } from "./form-props";
@@ -31,7 +31,9 @@ export function DefinitionsForm({ feed, frame, onDone, onClose }: FormProps): Re
     if (text === undefined) throw new Error(whyNotText(bytes));
     // The export of a single vhost names none, and goes into the one on view.
     const namesVhosts = /"vhosts?"\s*:/.test(text);
-    await ask(feed, "POST", namesVhosts ? apiPath("definitions") : apiPath("definitions", frame.vhost), text);
+    const path = namesVhosts ? apiPath("definitions") : apiPath("definitions", frame.vhost);
+    const unchanged = `${file.name} defines nothing new, so nothing changed. An import leaves a queue or exchange that exists as it is.`;
+    await askForChange(feed, ["POST", path, text], unchanged);
     onDone(`Imported ${file.name}.`);
   }
 

@@ -29,7 +29,10 @@ function propertiesOf(field: Fields): JsonTable {
   const headers = parseTable("Headers", field("headers"));
   const typed = Object.entries(parseTable("Properties", field("properties"))).map(([name, value]) => {
     if (TEXT_PROPERTIES.includes(name)) return [name, formatJson(value)] as const;
-    if (NUMBER_PROPERTIES.includes(name)) return [name, value] as const;
+    if (NUMBER_PROPERTIES.includes(name)) {
+      if (/^\d+$/.test(formatJson(value))) return [name, value] as const;
+      throw new Error(`Properties: ${name} must be a whole number, and ${formatJson(value)} is not.`);
+    }
     throw new Error(`Properties: ${name} is not one of ${[...TEXT_PROPERTIES, ...NUMBER_PROPERTIES].join(", ")}.`);
   });
   return {

@@ -1,8 +1,17 @@
 import type { Json, JsonTable } from "../../../sandbox/events/values";
 
+const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.eE+-]*/g;
+
+/** `1.10`, `1e3` and a long id would come out as other numbers than were typed, so they stay text. */
+function keepAsTyped(token: string): string {
+  const number = Number(token);
+  const isExact = String(number) === token && Math.abs(number) <= Number.MAX_SAFE_INTEGER;
+  return token.startsWith('"') || isExact ? token : `"${token}"`;
+}
+
 function parseValue(text: string): Json {
   try {
-    return JSON.parse(text) as Json;
+    return JSON.parse(text.replaceAll(STRING_OR_NUMBER, keepAsTyped)) as Json;
   } catch {
     return /^'.*'$/.test(text) ? text.slice(1, -1) : text;
   }

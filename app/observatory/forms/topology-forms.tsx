@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { Destination } from "../../../sandbox/events/broker-events";
 import type { JsonTable } from "../../../sandbox/events/values";
 import { exchangeName } from "../format";
-import { apiPath, ask, bindingsPath } from "../management";
+import { apiPath, askForChange, bindingsPath } from "../management";
 import { isBuiltIn } from "../../../sandbox/world/world";
 import { Hint } from "../parts";
 import type { Frame } from "../player";
@@ -41,7 +41,8 @@ function Flags({ children }: { children?: ReactNode }): ReactNode {
 export function ExchangeForm({ feed, frame, onDone, onClose }: FormProps): ReactNode {
   async function add(field: Fields): Promise<void> {
     const exchange = { type: field("type"), internal: field("internal") !== "", ...flagsOf(field, {}) };
-    await ask(feed, "PUT", apiPath("exchanges", frame.vhost, field("name").trim()), exchange);
+    const path = apiPath("exchanges", frame.vhost, field("name").trim());
+    await askForChange(feed, ["PUT", path, exchange], "That exchange is there already, so nothing changed.");
     onDone(`Added the exchange ${field("name")}.`);
   }
   return (
@@ -63,7 +64,8 @@ export function QueueForm({ feed, frame, onDone, onClose }: FormProps): ReactNod
     const args: JsonTable = { "x-queue-type": field("type") };
     for (const name of ["x-message-ttl", "x-max-length"]) if (field(name) !== "") args[name] = Number(field(name));
     if (field("dead_letters") !== NONE) args["x-dead-letter-exchange"] = field("dead_letters");
-    await ask(feed, "PUT", apiPath("queues", frame.vhost, field("name").trim()), flagsOf(field, args));
+    const path = apiPath("queues", frame.vhost, field("name").trim());
+    await askForChange(feed, ["PUT", path, flagsOf(field, args)], "That queue is there already, so nothing changed.");
     onDone(`Added the queue ${field("name")}.`);
   }
   return (
@@ -105,7 +107,8 @@ export function BindingForm({
   async function add(field: Fields): Promise<void> {
     const to = JSON.parse(field("to")) as Destination;
     const binding = { routing_key: field("key"), arguments: parseTable("Arguments", field("arguments")) };
-    await ask(feed, "POST", bindingsPath({ vhost: frame.vhost, exchange: field("from"), to }), binding);
+    const path = bindingsPath({ vhost: frame.vhost, exchange: field("from"), to });
+    await askForChange(feed, ["POST", path, binding], "That binding is there already, so nothing changed.", path);
     onDone(`Bound ${to.name} to ${field("from")}.`);
   }
   return (

@@ -1,7 +1,7 @@
 import type { LogEvent } from "../../../sandbox/events/log-event";
 import { reduce } from "../../../sandbox/world/reduce";
 import { Traffic } from "./traffic";
-import { copyWorld, emptyWorld, type Published, type World } from "../../../sandbox/world/world";
+import { copyWorld, emptyWorld, type Binding, type Published, type World } from "../../../sandbox/world/world";
 
 export interface HistoryLimits {
   /** A checkpoint is kept before each page of this many events. */
@@ -31,6 +31,7 @@ export class History {
   end = 0;
   private readonly pages: Page[] = [];
   private readonly publishedAt = new Map<number, number>();
+  private readonly unbound = new WeakMap<LogEvent, Binding | undefined>();
 
   constructor(private readonly limits = LIMITS) {}
 
@@ -43,6 +44,7 @@ export class History {
       const { headers } = event.properties;
       page.bodyCharacters += event.body.length + (headers ? JSON.stringify(headers).length : 0);
     }
+    if (event.type === "binding.removed") this.unbound.set(event, this.present.bindings.get(event.binding));
     this.end++;
     reduce(this.present, event, this.findMessage);
     this.traffic.count(event, this.present);
@@ -64,6 +66,11 @@ export class History {
       reduce(world, event, this.findMessage);
     }
     return world;
+  }
+
+  /** The event names a removed binding only by its number. */
+  unboundAt(position: number): Binding | undefined {
+    return this.unbound.get(this.eventAt(position)!);
   }
 
   positionOf(message: number): number | undefined {

@@ -1,13 +1,15 @@
 import type { AmqpFailure } from "../../../sandbox/events/broker-events";
 import type { EventOf, LogEvent } from "../../../sandbox/events/log-event";
 import { plural } from "../../../sandbox/text/quantities";
-import { isBuiltIn, isRecalled, wasDropped, type Published } from "../../../sandbox/world/world";
+import { isBuiltIn, isRecalled, wasDropped, type Binding, type Published } from "../../../sandbox/world/world";
 
 /** The name of the program behind a connection, a consumer or a process. */
 export interface Names {
   connection(id: number | undefined): string;
   consumer(id: number): string;
   process(pid: number): string;
+  /** The binding that this event removed. */
+  unbound?: Binding;
 }
 
 export const code = (name: string): string => (name === "" ? "`''`" : `\`${name.replaceAll("`", "'")}\``);
@@ -86,6 +88,10 @@ export function narrate(event: LogEvent, names: Names): string | undefined {
       return `${code(event.queue)} was purged of ${plural(event.count, "message")}.`;
     case "binding.added":
       return `${code(event.to.name)} was bound to ${code(event.exchange)} with the key ${code(event.key)}.`;
+    case "binding.removed":
+      return names.unbound
+        ? `${code(names.unbound.to.name)} was unbound from ${code(names.unbound.exchange)} for the key ${code(names.unbound.key)}.`
+        : "A binding was removed.";
     case "consumer.added":
       return `${who()} began to consume from ${code(event.queue)}.`;
     case "message.published":

@@ -47,6 +47,7 @@ function namesAt(history: History, position: number, world: World): Names {
     return undefined;
   }
   const names: Names = {
+    unbound: history.unboundAt(position),
     connection(id) {
       if (id === undefined) return "The management API";
       const label = programOn(world, id)?.label ?? world.formerLabels.get(id);
