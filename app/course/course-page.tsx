@@ -2,7 +2,8 @@ import type { ReactNode } from "react";
 import { SITE_PATHS, type SiteCourse } from "../../sandbox/lesson/site";
 import { Offline } from "../offline/offline";
 import { ScormReport } from "../scorm/scorm-report";
-import { BASE_PATH, siteInfo } from "../ui/base-path";
+import { WhoseWork } from "../scorm/whose-work";
+import { siteInfo } from "../ui/base-path";
 import { classNames } from "../ui/class-names";
 import { WorkProvider } from "../work/hooks";
 import styles from "./course.module.css";
@@ -25,13 +26,14 @@ export function CoursePage({ title, scrolls, children }: CoursePageProps): React
     <Loaded what="course" from={useSiteData<SiteCourse>(SITE_PATHS.course)}>
       {(course) => (
         <CourseContext value={course}>
-          <WorkProvider course={course} basePath={BASE_PATH}>
+          <WorkProvider course={course}>
             <div className={classNames(styles.page, scrolls && styles.scrolls)}>
               <Header title={title} />
               <main className={styles.main}>{children}</main>
             </div>
             {siteInfo().mode === "static" && <Offline />}
             {siteInfo().mode === "scorm" && <ScormReport />}
+            {siteInfo().mode === "scorm" && <WhoseWork />}
           </WorkProvider>
         </CourseContext>
       )}

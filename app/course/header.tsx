@@ -6,6 +6,7 @@ import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Logo } from "../ui/logo";
 import { ThemeToggle } from "../ui/theme-toggle";
+import { BackupReminder } from "../work/backup-reminder";
 import { LanguageSwitch } from "../work/language-switch";
 import { WorkMenu } from "../work/work-menu";
 import { Contents } from "./contents";
@@ -41,6 +42,7 @@ export function Header({ title }: { title?: string }): ReactNode {
         )}
         {here && <span className={styles.here}>{here}</span>}
       </nav>
+      <BackupReminder />
       <div className={styles.tools}>
         <Search />
         <LanguageSwitch />

@@ -1,6 +1,7 @@
 // Fetches the course's JSON. Under `warren serve` it fetches it again whenever a file changes.
 
 import { useCallback, useSyncExternalStore } from "react";
+import { useShallow } from "zustand/shallow";
 import { SITE_PATHS, type Problem, type Problems } from "../../sandbox/lesson/site";
 import { siteInfo, sitePath } from "../ui/base-path";
 
@@ -65,10 +66,20 @@ function subscribe(path: string, listener: () => void): () => void {
   return () => entry.listeners.delete(listener);
 }
 
-export function useSiteData<Data>(path: string): SiteData<Data> {
-  return useSyncExternalStore(
-    useCallback((listener) => subscribe(path, listener), [path]),
-    () => (entries.get(path)?.state ?? LOADING) as SiteData<Data>,
-    () => LOADING,
+export function useAllSiteData<Data>(paths: string[]): SiteData<Data>[] {
+  const listed = JSON.stringify(paths);
+  const subscribeToAll = useCallback(
+    (listener: () => void) => {
+      const stops = (JSON.parse(listed) as string[]).map((path) => subscribe(path, listener));
+      return () => stops.forEach((stop) => stop());
+    },
+    [listed],
   );
+  const statesOf = useShallow((each: string[]) => each.map((path) => entries.get(path)?.state ?? LOADING));
+  const snapshot = (): SiteData<Data>[] => statesOf(paths) as SiteData<Data>[];
+  return useSyncExternalStore(subscribeToAll, snapshot, snapshot);
+}
+
+export function useSiteData<Data>(path: string): SiteData<Data> {
+  return useAllSiteData<Data>([path])[0]!;
 }

@@ -1,8 +1,9 @@
 import { Check, CircleQuestionMark, Sparkles, X } from "lucide-react";
-import { createContext, use, useId, useRef, useState, type PropsWithChildren, type ReactNode } from "react";
+import { createContext, use, useId, useRef, type PropsWithChildren, type ReactNode } from "react";
 import type { ChoiceQuestion } from "../../sandbox/lesson/compiled";
+import { KEYS } from "../../sandbox/lesson/work/saved";
 import { Button } from "../ui/button";
-import { useAnswer } from "../work/hooks";
+import { useAnswer, useSavedValue } from "../work/hooks";
 import { Card, splitChildren } from "./card";
 import styles from "./cards.module.css";
 import { useLesson } from "./use-lesson";
@@ -55,13 +56,15 @@ function Choices({ id, once = false, children }: QuestionProps & { once?: boolea
   const question = useQuestion(id);
   const { correct, multiple } = question;
   // A choice is saved at once, so that it counts even if it is never submitted.
-  const [answer, setAnswer] = useAnswer(useLesson().slug, id);
+  const { slug } = useLesson();
+  const [answer, setAnswer] = useAnswer(slug, id);
   const chosen = question.choices
     .map((choice) => choice.id)
     .filter((each) => Array.isArray(answer) && answer.includes(each));
-  const [submitted, setSubmitted] = useState(chosen.length > 0);
+  const [submitted, setSubmitted] = useSavedValue<string[]>(KEYS.submitted(slug, id));
 
-  const revealed = submitted && correct !== undefined && chosen.length > 0;
+  const isSubmitted = submitted?.length === chosen.length && chosen.every((choice) => submitted.includes(choice));
+  const revealed = isSubmitted && correct !== undefined && chosen.length > 0;
   const right = chosen.length === correct?.length && chosen.every((choice) => correct.includes(choice));
   const isPartial = !once && !right && chosen.every((choice) => correct?.includes(choice));
   const judged = revealed ? [...chosen, ...(once ? correct : [])] : [];
@@ -71,11 +74,11 @@ function Choices({ id, once = false, children }: QuestionProps & { once?: boolea
   function toggle(choice: string): void {
     const others = multiple ? chosen.filter((each) => each !== choice) : [];
     setAnswer(chosen.includes(choice) ? others : [...others, choice]);
-    setSubmitted(false);
+    setSubmitted([]);
   }
 
   function submit(): void {
-    setSubmitted(true);
+    setSubmitted(chosen);
     // The button goes, and the keyboard must not lose its place.
     outcome.current?.focus({ preventScroll: true });
   }

@@ -3,7 +3,7 @@ import { languageName } from "../../sandbox/languages/languages";
 import type { Files } from "../../sandbox/lesson/files";
 import type { Language } from "../../sandbox/languages/languages";
 import { Button } from "../ui/button";
-import { fingerprint } from "../work/contents";
+import { fingerprint } from "../../sandbox/lesson/contents";
 import { useLanguage } from "../work/hooks";
 import { Project } from "../work/project";
 import { PLAYGROUND } from "../work/work";
@@ -77,11 +77,10 @@ function SharedNotice({ bench: { project, announce } }: { bench: Bench }): React
     const mine = new Project(work, PLAYGROUND, language, STARTERS[language]);
     if (!work.course.languages.includes(language)) {
       announce({ text: `This course has no ${languageName(language)} playground. Your changes stay with the link.` });
-    } else if (mine.replace(project.files, "Before a shared playground")) {
+    } else {
+      mine.replace(project.files, "Before a shared playground");
       work.chooseLanguage(language);
       leaveLink();
-    } else {
-      announce({ text: "The browser's storage has no room to keep your own playground as well." });
     }
   }
 

@@ -2,8 +2,7 @@ import type { LogEvent } from "../../sandbox/events/log-event";
 import type { BrokerFeed } from "../../sandbox/host/api";
 import type { Project } from "../work/project";
 import { TOPOLOGY_FILE } from "../workbench/programs";
-
-type Definitions = Record<string, { name?: string; user?: string }[] | undefined>;
+import { removeDropped, type Definitions } from "./remove-dropped";
 
 const DEFINITIONS = "/api/definitions";
 
@@ -39,7 +38,10 @@ export function keepTopology(feed: BrokerFeed, project: Project, onProblem: (tex
   async function load(): Promise<void> {
     const body = project.read(TOPOLOGY_FILE) ?? null;
     if (stopped || body === known) return;
+    // An import of definitions only adds, and this tab would save again what another has deleted.
+    const before = known;
     known = body;
+    await removeDropped(feed, before, body);
     if (typeof body !== "string") return;
     const { status } = await feed.manage({ method: "POST", path: DEFINITIONS, body });
     if (status < 300) return;
@@ -50,11 +52,12 @@ export function keepTopology(feed: BrokerFeed, project: Project, onProblem: (tex
   async function save(): Promise<void> {
     saveIsDue = false;
     const { status, body } = await feed.manage({ method: "GET", path: DEFINITIONS });
-    if (stopped || status !== 200 || (project.read(TOPOLOGY_FILE) ?? null) !== known) return;
+    if (stopped || status !== 200) return;
+    if ((project.read(TOPOLOGY_FILE) ?? null) !== known) return load().then(save);
     const topology = topologyOf(body);
     if (topology === null && known !== null) project.keepVersion("Before the broker was emptied");
     known = topology;
-    project.update({ [TOPOLOGY_FILE]: topology }, "page");
+    project.update({ [TOPOLOGY_FILE]: topology }, "broker");
   }
 
   turn = turn.then(load);

@@ -2,6 +2,7 @@
 // it while the course's pages come and go in a frame.
 
 import type { Standing } from "./standing";
+import { introduceStudent } from "./student";
 
 interface ScormApi {
   LMSInitialize(empty: ""): string;
@@ -37,6 +38,10 @@ function report(api: ScormApi, { score, completed }: Standing): void {
 }
 
 function holdSession(api: ScormApi): void {
+  introduceStudent({
+    id: api.LMSGetValue("cmi.core.student_id"),
+    isNew: api.LMSGetValue("cmi.core.lesson_status") === "not attempted",
+  });
   // A session that ends with no status counts as completed, and a student may leave before the course has loaded.
   report(api, { type: "warren-standing", score: 0, completed: false });
   addEventListener("message", ({ source, data }: MessageEvent<Standing | null>) => {

@@ -1,61 +1,56 @@
-import { LANGUAGES, type Language } from "../../sandbox/languages/languages";
-import type { WorkFile } from "../../sandbox/lesson/work-file";
+import type { Language } from "../../sandbox/languages/languages";
+import { fingerprint } from "../../sandbox/lesson/contents";
+import type { ExportFile, HandInFile, WorkFile } from "../../sandbox/lesson/work-file";
+import { handedInLesson } from "../../sandbox/lesson/work/handed-in";
+import type { WorkedLesson } from "../../sandbox/lesson/work/lesson-work";
+import { pack } from "../../sandbox/lesson/work/packed";
+import { isEffort } from "../../sandbox/lesson/work/saved";
 import { saveFile } from "./save-file";
 import type { Work } from "./work";
 
-type LessonWork = WorkFile["lessons"][string];
+const EXPORTED = "exported";
 
-export function languagesWorkedIn(work: Work, slug: string): Language[] {
-  return LANGUAGES.filter((language) => Object.keys(work.files(slug, language)).length > 0);
+function header({ course: { id, title } }: Work, student: string | undefined): Omit<HandInFile, "lessons"> {
+  return { format: "warren-work", version: 2, course: { id, title }, student: student?.trim() || undefined };
 }
 
-/** A glance at the other language must not change what is graded, so the best mark decides first. */
-export function languageToGrade(work: Work, slug: string): Language {
-  const best = work.bestMark(slug);
-  return (best?.score ? best.language : undefined) ?? work.lessonLanguage(slug) ?? work.language;
+/** Tells apart the states of all that would take time to do again. Empty if there is none. */
+function printOfEffort({ saved }: Work): string {
+  const efforts = [...saved].filter(([key, entry]) => isEffort(key, entry));
+  const stamps = efforts.map(([key, { at }]) => `${key} ${at}`);
+  return stamps.length > 0 ? fingerprint(stamps.sort().join("\n")) : "";
 }
 
-function lessonWork(work: Work, slug: string, language: Language, languages: Language[]): LessonWork {
-  const code = languages.map((each) => {
-    const files = Object.entries(work.files(slug, each));
-    return [
-      each,
-      Object.fromEntries(files.flatMap(([path, { content }]) => (content === null ? [] : [[path, content]]))),
-    ];
-  });
-  return { language, code: Object.fromEntries(code) as LessonWork["code"], answers: work.answers(slug) };
+export function hasUnexportedWork(work: Work): boolean {
+  return ![work.storage.get(EXPORTED), ""].includes(printOfEffort(work));
 }
 
-function workFile({ course }: Work, lessons: [string, LessonWork][], student?: string): WorkFile {
-  const { id, title } = course;
-  return { format: "warren-work", version: 1, course: { id, title }, student, lessons: Object.fromEntries(lessons) };
+/** Everything: every language, the playground, earlier versions, marks and settings. */
+export function exportedWork(work: Work): ExportFile {
+  return { ...header(work, work.storage.get("student")), saved: pack(work.saved) };
 }
 
-/** Everything: both languages, the playground and the marks. */
-export function exportedWork(work: Work): WorkFile {
-  const lessons = work.slugs().map((slug): [string, LessonWork] => {
-    const languages = languagesWorkedIn(work, slug);
-    const deleted = languages.map((language) => {
-      const files = Object.entries(work.files(slug, language));
-      return [language, files.filter(([, file]) => file.content === null).map(([path]) => path)] as const;
-    });
-    const lesson = lessonWork(work, slug, languageToGrade(work, slug), languages);
-    return [slug, { ...lesson, deleted: Object.fromEntries(deleted), best: work.bestMark(slug) }];
-  });
-  return workFile(work, lessons);
+export function exportWork(work: Work): void {
+  work.storage.set(EXPORTED, printOfEffort(work));
+  saveWorkFile(exportedWork(work));
 }
 
-/** Only the lessons named, each in the language to grade. */
-export function handedInWork(work: Work, student: string, languages: Record<string, Language>): WorkFile {
-  const lessons = Object.entries(languages).map(([slug, language]): [string, LessonWork] => {
-    const worked = languagesWorkedIn(work, slug).filter((each) => each === language);
-    return [slug, lessonWork(work, slug, language, worked)];
-  });
-  return workFile(work, lessons, student);
+/** Only the lessons given, each in the language `chosen` for it, or else in its best. */
+export function handedInWork(
+  work: Work,
+  student: string,
+  lessons: WorkedLesson[],
+  chosen: Record<string, Language> = {},
+): HandInFile {
+  const parts = lessons.map(
+    (lesson) => [lesson.slug, handedInLesson(work.saved, lesson, chosen[lesson.slug])] as const,
+  );
+  return { ...header(work, student), lessons: Object.fromEntries(parts) };
 }
 
-export function workFileName({ course, student }: WorkFile): string {
-  const name = [student, course.id].join(" ").trim();
+/** An export never has a hand-in's name, so neither is mistaken for the other. */
+export function workFileName(file: WorkFile): string {
+  const name = ["saved" in file ? "" : file.student, file.course.id].join(" ").trim();
   return `${name.replace(/[^\p{L}\p{M}\p{N}]+/gu, "-")}.warren.json`;
 }
 

@@ -1,32 +1,20 @@
 "use client";
 
-import { createContext, use, useEffect, useMemo, useSyncExternalStore, type ReactNode } from "react";
-import type { Answers, CourseOutline } from "../../sandbox/lesson/compiled";
+import { createContext, use, useEffect, useMemo, useState, useSyncExternalStore, type ReactNode } from "react";
 import type { Language } from "../../sandbox/languages/languages";
+import type { Answers, CourseOutline } from "../../sandbox/lesson/compiled";
+import { KEYS } from "../../sandbox/lesson/work/saved";
+import { openWork } from "./open-work";
 import { StorageAlert } from "./storage-alert";
-import { answerKey, Work, type Progress } from "./work";
+import type { Progress, Work } from "./work";
 
 const WorkContext = createContext<Work | null>(null);
 
-interface WorkProviderProps {
-  course: CourseOutline;
-  basePath: string;
-  children: ReactNode;
-}
-
-// One for each course as long as the page lives, since it may hold work that the browser refused to store.
-const opened = new Map<string, Work>();
-
-function openWork(course: CourseOutline, basePath: string): Work {
-  const work = opened.get(course.id) ?? new Work(course, basePath);
-  work.course = course;
-  opened.set(course.id, work);
-  return work;
-}
-
-export function WorkProvider({ course, basePath, children }: WorkProviderProps): ReactNode {
-  const work = useMemo(() => openWork(course, basePath), [course, basePath]);
-  useEffect(() => work.storage.watch(), [work]);
+export function WorkProvider({ course, children }: { course: CourseOutline; children: ReactNode }): ReactNode {
+  const [opened, setOpened] = useState<{ work: Work }>();
+  useEffect(() => void openWork(course).then((work) => setOpened({ work })), [course]);
+  if (!opened) return null;
+  const { work } = opened;
   return (
     <WorkContext value={work}>
       {children}
@@ -54,13 +42,13 @@ export function useLanguage(): [Language, (language: Language) => void] {
   return [useSaved(() => work.language), (language) => work.chooseLanguage(language)];
 }
 
-export function useAnswer(
-  slug: string,
-  question: string,
-): [Answers[string] | undefined, (answer: Answers[string]) => void] {
+export function useSavedValue<Value>(key: string): [Value | undefined, (value: Value) => void] {
   const { storage } = useWork();
-  const key = answerKey(slug, question);
-  return [useSaved(() => storage.get<Answers[string]>(key)), (answer) => storage.set(key, answer)];
+  return [useSaved(() => storage.get<Value>(key)), (value) => storage.set(key, value)];
+}
+
+export function useAnswer(slug: string, question: string): ReturnType<typeof useSavedValue<Answers[string]>> {
+  return useSavedValue(KEYS.answer(slug, question));
 }
 
 export function useProgress(): Record<string, Progress> {

@@ -1,7 +1,7 @@
 import { Download, TriangleAlert, X } from "lucide-react";
 import { useState, useSyncExternalStore, type ReactNode } from "react";
 import { Button, IconButton } from "../ui/button";
-import { exportedWork, saveWorkFile } from "./export-work";
+import { exportWork } from "./export-work";
 import type { Work } from "./work";
 import styles from "./work.module.css";
 
@@ -27,7 +27,7 @@ export function StorageAlert({ work }: { work: Work }): ReactNode {
       <p>
         <strong>Your work is not being saved.</strong> {ADVICE[problem]}
       </p>
-      <Button size="small" icon={Download} onClick={() => saveWorkFile(exportedWork(work))}>
+      <Button size="small" icon={Download} onClick={() => exportWork(work)}>
         Export now
       </Button>
       <Button size="small" onClick={() => storage.retry()}>

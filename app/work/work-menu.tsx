@@ -1,10 +1,13 @@
 import { Download, FolderOpen, Send, Upload } from "lucide-react";
 import { useRef, useState, type ReactNode } from "react";
+import { lessonsOf } from "../course/use-course";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
-import { exportedWork, saveWorkFile } from "./export-work";
+import { exportWork } from "./export-work";
 import { HandIn } from "./hand-in";
 import { useWork } from "./hooks";
+import type { ImportedProject } from "./import-work";
+import { usePersistence } from "./persistence";
 import styles from "./work.module.css";
 
 /** Export, Import and Hand in. */
@@ -32,38 +35,65 @@ export function WorkMenu(): ReactNode {
 function ExportAndImport(): ReactNode {
   const work = useWork();
   const picker = useRef<HTMLInputElement>(null);
-  const [outcome, setOutcome] = useState<{ failed: boolean; text: string }>();
+  const importButton = useRef<HTMLButtonElement>(null);
+  const [outcome, setOutcome] = useState<{ failed: boolean; text: string; older?: ImportedProject[] }>();
+  const isPersistent = usePersistence();
+  const older = outcome?.older ?? [];
 
   async function importFrom(input: HTMLInputElement): Promise<void> {
     const chosen = input.files?.[0];
     if (!chosen) return;
     try {
       const { importWork, readWorkFile } = await import("./import-work");
-      importWork(work, await readWorkFile(chosen));
-      setOutcome({ failed: false, text: `Imported ${chosen.name}.` });
+      const kept = importWork(work, await readWorkFile(chosen));
+      setOutcome({ failed: false, text: `Imported ${chosen.name}.`, older: kept });
     } catch (error) {
       setOutcome({ failed: true, text: (error as Error).message });
     }
     input.value = "";
   }
 
+  async function takeOlder(): Promise<void> {
+    const { takeProject } = await import("./import-work");
+    for (const project of older) takeProject(work, project);
+    setOutcome({ failed: false, text: "You have the file's code. The newer code is under Earlier versions." });
+    importButton.current?.focus();
+  }
+
+  const titleOf = (slug: string): string =>
+    lessonsOf(work.course).find((each) => each.slug === slug)?.title ?? "Playground";
+
   return (
     <div className={styles.stack}>
-      <p>Your code, answers and marks are saved as you type, in this browser only.</p>
+      <p>
+        Your code, answers and marks are saved as you type, in this browser only.{" "}
+        {isPersistent
+          ? "It has promised to keep them until you clear this site's data."
+          : "It has not promised to keep them: Safari deletes them after seven days without a visit, and any browser may when its disk is full or a private window closes."}
+      </p>
       <div className={styles.choice}>
         <p>Keep a copy of it all in one file, or move it to another computer.</p>
-        <Button icon={Download} onClick={() => saveWorkFile(exportedWork(work))}>
+        <Button icon={Download} onClick={() => exportWork(work)}>
           Export
         </Button>
       </div>
       <div className={styles.choice}>
-        <p>Bring in an exported file. Code that it replaces stays under Earlier versions in each lesson.</p>
-        <Button icon={Upload} onClick={() => picker.current?.click()}>
+        <p>Bring in an exported file. Nothing newer is lost, and code that it replaces stays under Earlier versions.</p>
+        <Button ref={importButton} icon={Upload} onClick={() => picker.current?.click()}>
           Import
         </Button>
         <input ref={picker} type="file" accept=".json" hidden onChange={(event) => void importFrom(event.target)} />
       </div>
       <output className={outcome?.failed ? styles.failed : styles.succeeded}>{outcome?.text}</output>
+      {older.length > 0 && (
+        <div className={styles.choice}>
+          <p>
+            This browser has newer code in {[...new Set(older.map(({ slug }) => titleOf(slug)))].join(", ")}, which
+            stays. The file&apos;s is under Earlier versions.
+          </p>
+          <Button onClick={() => void takeOlder()}>Use older</Button>
+        </div>
+      )}
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { preload } from "react-dom";
 import { languageForLesson, type PublicLesson } from "../../sandbox/lesson/compiled";
 import { LANGUAGES } from "../../sandbox/languages/languages";
 import { useLanguage, useWork } from "../work/hooks";
+import { followPlaceInText, TEXT_ID } from "./back-to-text";
 import { EDITOR_SCRIPT } from "./editor/addresses";
 import { Frame } from "./frame";
 import styles from "./layout.module.css";
@@ -31,7 +32,7 @@ export function LessonLayout({ lesson, children }: LessonLayoutProps): ReactNode
   return (
     <Layout key={lesson.slug} lesson={lesson}>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- what scrolls must be in reach of the keyboard */}
-      <section aria-label="Lesson" tabIndex={0} className={styles.text}>
+      <section id={TEXT_ID} aria-label="Lesson" tabIndex={0} ref={followPlaceInText} className={styles.text}>
         {children}
       </section>
     </Layout>

@@ -1,14 +1,13 @@
 import { Lightbulb } from "lucide-react";
-import { use, useEffect, useEffectEvent, useMemo, useState, useSyncExternalStore, type ReactNode } from "react";
+import { use, useEffect, useEffectEvent, useMemo, useState, type ReactNode } from "react";
 import { createPortal } from "react-dom";
 import type { SourceLocation } from "../../sandbox/events/values";
 import type { CheckResult } from "../../sandbox/grader/verdict";
 import { solvedFiles, type PublicLesson } from "../../sandbox/lesson/compiled";
 import type { Files } from "../../sandbox/lesson/files";
-import { languageOfFile, type Language } from "../../sandbox/languages/languages";
-import { machineFiles } from "../../sandbox/lesson/machine-files";
+import { type Language } from "../../sandbox/languages/languages";
 import { Button } from "../ui/button";
-import { difference, sameContent } from "../work/contents";
+import { sameContent } from "../../sandbox/lesson/contents";
 import { CheckButton } from "./checks/check-button";
 import { Results } from "./checks/results";
 import { useChecking, type Checking } from "./checks/use-checking";
@@ -40,16 +39,12 @@ export function LessonWorkbench({ lesson, language, resultsSlot }: LessonWorkben
   const bench = useBench({ ...lesson, language, starter });
   const { project, live } = bench;
   const showView = use(ShowView);
-  const [checking, check] = useChecking(lesson, language);
+  const { checking, stale, check } = useChecking(lesson, language);
   const [replayed, setReplayed] = useState<CheckResult>();
   const marks = useMemo(() => checking && marksOf(checking), [checking]);
   const replay = useMemo(
     () => replayed && { title: replayed.title, events: replayed.trace ?? [], onClose: () => setReplayed(undefined) },
     [replayed],
-  );
-  const stale = useSyncExternalStore(
-    project.subscribe,
-    () => checking !== undefined && Object.keys(difference(checking.files, filesToCheck())).some(languageOfFile),
   );
   useRequests(bench);
   // Whoever starts a program wants to see it, and not the replay.
@@ -61,15 +56,10 @@ export function LessonWorkbench({ lesson, language, resultsSlot }: LessonWorkben
     [live],
   );
 
-  function filesToCheck(): Files {
-    return machineFiles({ language, files: project.files }, lesson);
-  }
-
   function startCheck(): void {
-    project.claim();
     setReplayed(undefined);
     showView("lesson");
-    check(filesToCheck());
+    check();
   }
 
   function showSource(source: SourceLocation): void {

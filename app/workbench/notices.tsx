@@ -1,9 +1,10 @@
 import { X } from "lucide-react";
-import { useEffect, useState, type ReactNode } from "react";
+import { useEffect, useState, type MouseEventHandler, type ReactNode } from "react";
 import { useStore } from "zustand";
 import { interpreterOf, languageName } from "../../sandbox/languages/languages";
 import { Button, IconButton } from "../ui/button";
-import { SAVED_OUTPUT } from "../work/output-budget";
+import { firstClickOnly } from "../ui/first-click-only";
+import { SAVED_OUTPUT } from "../work/authorship";
 import { runtimeStatuses } from "./runtime-statuses";
 import { warmUp } from "./sandbox";
 import type { Bench } from "./use-bench";
@@ -38,6 +39,12 @@ export function Notices({ bench }: { bench: Bench }): ReactNode {
   // Undo would take back the new typing as well.
   useEffect(() => project.subscribe((_, origin) => origin === "editor" && announce(undefined)), [project, announce]);
 
+  const thenEdit = (action: () => void): MouseEventHandler =>
+    firstClickOnly(() => {
+      action();
+      bench.focusEditor();
+    });
+
   return (
     <>
       {status?.state === "unavailable" && (
@@ -53,20 +60,20 @@ export function Notices({ bench }: { bench: Bench }): ReactNode {
         </Notice>
       )}
       {project.outdated.length > 0 && <StarterChanged bench={bench} />}
-      {open !== undefined && project.oversized.includes(open) && (
+      {open !== undefined && project.unsaved.includes(open) && (
         <Notice
           tone="info"
-          text={`Only ${SAVED_OUTPUT.characters / 1000} kB and ${SAVED_OUTPUT.files} files of what programs write are saved. ${open}, as it is now, lasts until you leave this page.`}
+          text={`Only ${SAVED_OUTPUT.characters / 1000} kB and ${SAVED_OUTPUT.files} files of what programs write are saved. ${open}, as it is now, lasts until you leave this page, and is neither checked nor handed in.`}
         />
       )}
       {announcement && (
-        <Notice tone={announcement.undo ? "info" : "bad"} text={announcement.text}>
-          {announcement.undo && (
-            <Button size="small" onClick={announcement.undo}>
+        <Notice tone={announcement.tone ?? "bad"} text={announcement.text}>
+          {announcement.way && (
+            <Button size="small" onClick={thenEdit(bench.undo)}>
               Undo
             </Button>
           )}
-          <IconButton size="small" icon={X} label="Dismiss" onClick={() => announce(undefined)} />
+          <IconButton size="small" icon={X} label="Dismiss" onClick={thenEdit(() => announce(undefined))} />
         </Notice>
       )}
     </>
@@ -87,7 +94,13 @@ function StarterChanged({ bench }: { bench: Bench }): ReactNode {
         <Button size="small" onClick={() => setComparing(true)}>
           Compare
         </Button>
-        <Button size="small" onClick={() => project.acceptStarter()}>
+        <Button
+          size="small"
+          onClick={() => {
+            project.acceptStarter();
+            bench.focusEditor();
+          }}
+        >
           Keep mine
         </Button>
       </Notice>
@@ -98,7 +111,11 @@ function StarterChanged({ bench }: { bench: Bench }): ReactNode {
         bench={bench}
         files={renewed}
         action="Use the new starter"
-        onUse={() => bench.replace(renewed, "Before the new starter", "You have the new starter.")}
+        onUse={() => {
+          bench.replace(renewed, "Before the new starter", "You have the new starter.");
+          project.acceptStarter();
+          bench.focusEditor();
+        }}
       />
     </>
   );

@@ -24,7 +24,7 @@ export function Split({ id, label, orientation, firstPercent, children }: SplitP
     <Group
       orientation={orientation}
       defaultLayout={storage.get<Layout>(key)}
-      onLayoutChanged={(layout, { isUserInteraction }) => isUserInteraction && storage.prefer(key, layout)}
+      onLayoutChanged={(layout, { isUserInteraction }) => isUserInteraction && storage.set(key, layout)}
     >
       <Panel id={`${id}-first`} defaultSize={`${firstPercent}%`} minSize={minSize} className={styles.pane}>
         {children[0]}

@@ -1,5 +1,5 @@
 import { Ellipsis, FolderDown, History, Play, Power, RotateCcw } from "lucide-react";
-import { use, useEffect, useEffectEvent, useId, useState, type ReactNode } from "react";
+import { use, useEffect, useEffectEvent, useId, useRef, useState, type ReactNode } from "react";
 import { Button, IconButton } from "../ui/button";
 import { ShowView } from "./frame";
 import type { Bench } from "./use-bench";
@@ -21,6 +21,7 @@ export function Toolbar({ bench, title, secondary, primary }: ToolbarProps): Rea
   const showView = use(ShowView);
   const menuId = useId();
   const [showsVersions, setShowsVersions] = useState(false);
+  const menuButton = useRef<HTMLButtonElement>(null);
   const closesMenu = { variant: "ghost", popoverTarget: menuId, popoverTargetAction: "hide" } as const;
 
   function run(takesFocus: boolean): void {
@@ -44,10 +45,15 @@ export function Toolbar({ bench, title, secondary, primary }: ToolbarProps): Rea
   }, []);
 
   function reset(): void {
-    if (bench.replace(project.starter, "Before Reset", "You have the starter again, on a fresh machine.")) {
-      bench.restart();
-    }
+    bench.replace(project.starter, "Before Reset", "You have the starter again, on a fresh machine.");
+    bench.restart();
     showView("code");
+  }
+
+  function showVersions(): void {
+    // A dialog hands the focus back to where it was, and the menu's own button is hidden by then.
+    menuButton.current?.focus();
+    setShowsVersions(true);
   }
 
   function download(): void {
@@ -79,12 +85,12 @@ export function Toolbar({ bench, title, secondary, primary }: ToolbarProps): Rea
       >
         Reset
       </Button>
-      <IconButton icon={Ellipsis} label="More actions" popoverTarget={menuId} />
+      <IconButton ref={menuButton} icon={Ellipsis} label="More actions" popoverTarget={menuId} />
       <div id={menuId} popover="auto" className={styles.menu}>
         <Button {...closesMenu} icon={Power} onClick={bench.restart}>
           Fresh machine, same files
         </Button>
-        <Button {...closesMenu} icon={History} onClick={() => setShowsVersions(true)}>
+        <Button {...closesMenu} icon={History} onClick={showVersions}>
           Earlier versions
         </Button>
         <Button {...closesMenu} icon={FolderDown} onClick={download}>

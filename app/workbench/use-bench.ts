@@ -2,8 +2,9 @@ import { use, useEffect, useState, useSyncExternalStore } from "react";
 import type { Program } from "../../sandbox/lesson/compiled";
 import type { Files } from "../../sandbox/lesson/files";
 import { languageOfFile, type Language } from "../../sandbox/languages/languages";
+import { difference } from "../../sandbox/lesson/contents";
 import { useWork } from "../work/hooks";
-import { Project } from "../work/project";
+import { Project, type Snapshot } from "../work/project";
 import type { OpenFile } from "./editor/file-editor";
 import { ShowView } from "./frame";
 import { commandFor, inTabOrder } from "./programs";
@@ -21,7 +22,15 @@ export interface BenchOptions extends MachineOptions {
 /** What just happened to the files, with the way back if there is one. */
 export interface Announcement {
   text: string;
-  undo?: () => void;
+  tone?: "info";
+  way?: WayBack;
+}
+
+interface WayBack {
+  snapshot: Snapshot;
+  reason: string;
+  /** What was announced before, and can be undone next. */
+  earlier: Announcement | undefined;
 }
 
 /** A project, its machine, and what the panes do with them. */
@@ -38,19 +47,22 @@ export interface Bench extends MachineState {
   select: (path: string) => void;
   /** Opens a file and moves the focus there. */
   show: (path: string, line?: number) => void;
-  /** Replaces the files, and keeps the old ones as a version named `reason`. False if there was no room for it. */
-  replace: (files: Files, reason: string, done: string) => boolean;
+  /** Replaces the files, and keeps the old ones as a version named `reason`. */
+  replace: (files: Files, reason: string, done: string) => void;
+  restore: (snapshot: Snapshot) => void;
+  /** Takes back what was last announced. */
+  undo: () => void;
+  /** For a control that is about to go, and would take the keyboard's place with it. */
+  focusEditor: () => void;
   /** Ends every program and empties the broker. The files stay. */
   restart: () => void;
   leaveContainer: () => void;
 }
 
-const NO_ROOM = "Nothing was changed, because the browser's storage has no room to keep your present code.";
-
 /** Renders again when a file comes or goes, or a notice about the files is due; not on every keystroke. */
 function outlineOf(project: Project): string {
   const kinds = Object.entries(project.files).map(([path, content]) => [path, typeof content]);
-  return JSON.stringify([kinds, project.outdated, project.oversized]);
+  return JSON.stringify([kinds, project.outdated, project.unsaved]);
 }
 
 export function useBench({ slug, language, starter, programs, broker, runtime, packages }: BenchOptions): Bench {
@@ -71,7 +83,7 @@ export function useBench({ slug, language, starter, programs, broker, runtime, p
   const [lastProgram, setLastProgram] = useState(chosen.path);
   const [announcement, announce] = useState<Announcement>();
   const paths = inTabOrder(Object.keys(project.files), programs, language);
-  const open = paths.some((path) => path === chosen.path) ? chosen : { path: paths[0] };
+  const open = paths.some((path) => path === chosen.path) ? chosen : { ...chosen, path: paths[0] };
   const program = [open.path, lastProgram, ...paths].find(
     (path) => path !== undefined && paths.includes(path) && languageOfFile(path),
   );
@@ -79,17 +91,25 @@ export function useBench({ slug, language, starter, programs, broker, runtime, p
   function choose(next: OpenFile & { path: string }): void {
     setChosen(next);
     if (languageOfFile(next.path)) setLastProgram(next.path);
-    work.storage.prefer(openSetting, next.path);
+    work.storage.set(openSetting, next.path);
   }
 
-  function replace(files: Files, reason: string, done: string): boolean {
-    const before = project.files;
-    const replaced = project.replace(files, reason);
-    const undo = (): void => {
-      if (replace(before, "Before an undo", "")) announce(undefined);
-    };
-    announce(replaced ? { text: done, undo } : { text: NO_ROOM });
-    return replaced;
+  function change(reason: string, text: string, apply: () => void): void {
+    const { snapshot, files } = project;
+    apply();
+    const changed = Object.keys(difference(files, project.files)).length > 0;
+    announce((last) => {
+      const earlier = last?.way && last;
+      // A second press must not put its own way back in place of the first's.
+      if (earlier && (!changed || earlier.way?.reason === reason)) return { ...earlier, text };
+      return { text, tone: "info", way: changed ? { snapshot, reason, earlier } : undefined };
+    });
+  }
+
+  function undo(): void {
+    if (!announcement?.way) return;
+    project.restore(announcement.way.snapshot, "Before an undo");
+    announce(announcement.way.earlier);
   }
 
   return {
@@ -107,7 +127,13 @@ export function useBench({ slug, language, starter, programs, broker, runtime, p
       if (project.read(path) === undefined) announce({ text: `There is no file named ${path} in this project.` });
       else choose({ path, focus: { line } });
     },
-    replace,
+    replace: (files, reason, done) => change(reason, done, () => project.replace(files, reason)),
+    restore(snapshot) {
+      const reason = "Before restoring a version";
+      change(reason, "Restored.", () => project.restore(snapshot, reason));
+    },
+    undo,
+    focusEditor: () => setChosen((present) => ({ ...present, focus: {} })),
     restart: () => setGeneration((present) => present + 1),
     leaveContainer: () => setLeftContainer(true),
   };

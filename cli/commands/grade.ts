@@ -3,6 +3,7 @@ import { realpathSync } from "node:fs";
 import { availableParallelism, constants, totalmem } from "node:os";
 import { count } from "../../sandbox/grader/failure";
 import type { FullLesson } from "../../sandbox/lesson/compiled";
+import { starterOf } from "../../sandbox/lesson/work/lesson-work";
 import { hashOf, loadAssignment, readAssignment, type Assignment } from "../grade/assignment";
 import { listOf } from "../grade/entries/names";
 import { readRoster, type Entry } from "../grade/entries/roster";
@@ -45,7 +46,11 @@ function codeReader(entries: Entry[], assignment: Assignment): CodeReader {
   return async ({ student }) => {
     const entry = byName.get(student);
     const works = entry ? await readWork(entry, assignment) : [];
-    return works.map((work) => (work.kind === "handed-in" ? work.files : {}));
+    return works.map((work, index) =>
+      work.kind === "handed-in"
+        ? { files: work.files, starter: starterOf(assignment.lessons[index]!, work.language) }
+        : undefined,
+    );
   };
 }
 

@@ -1,5 +1,4 @@
 import type { Verdict } from "../../sandbox/grader/verdict";
-import { machineFiles } from "../../sandbox/lesson/machine-files";
 import type { Assignment } from "./assignment";
 import type { Entry } from "./entries/roster";
 import { readWork } from "./entries/work";
@@ -38,7 +37,7 @@ async function gradeEntry(
   for (const [index, work] of works.entries()) {
     if (work.kind !== "handed-in") continue;
     const lesson = assignment.lessons[index]!;
-    const request = requestFor(lesson, { ...work, files: machineFiles(work, lesson) }, seed);
+    const request = requestFor(lesson, work, seed);
     const kept = state.verdictFor(request);
     const attempt: Attempt = kept ? { verdict: kept } : await examiner.attempt(request, lastTry);
     const { verdict, trouble } = (attempts[index] = attempt);

@@ -32,6 +32,8 @@ const lessonMarkSchema = z.object({
   /** What the instructor should know, such as which file was taken for a program. */
   notes: z.array(z.string()),
   writtenAnswers: z.array(z.object({ id: z.string(), prompt: z.string(), text: z.string() })),
+  /** Every question, with what was written or each choice that was made. The first release did not write it. */
+  answers: z.array(z.object({ id: z.string(), prompt: z.string(), texts: z.array(z.string()) })).optional(),
 });
 
 const identitySchema = z.object({

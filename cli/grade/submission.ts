@@ -1,6 +1,7 @@
 // Turns what a student handed in, and the verdicts on it, into that student's line of the results.
 
 import type { CheckResult } from "../../sandbox/grader/verdict";
+import { answersTo } from "./answers";
 import type { Assignment, GradedLesson } from "./assignment";
 import type { Work } from "./entries/work";
 import type { Attempt } from "./examiner";
@@ -27,12 +28,13 @@ function markLesson({ outline, questions }: GradedLesson, work: Work, attempt: A
   if (work.kind !== "handed-in") return { mark: { ...blank, status: work.status }, checks: [] };
 
   const { language, notes, answers } = work;
-  const writtenAnswers = questions.flatMap(({ kind, id, prompt }) => {
-    const text = answers[id];
-    return kind === "written" && typeof text === "string" && text.trim() !== "" ? { id, prompt, text } : [];
-  });
   const { verdict, trouble } = attempt!;
-  const known = { ...blank, language, notes: verdict && trouble ? [...notes, CRASH_NOTE] : notes, writtenAnswers };
+  const known = {
+    ...blank,
+    language,
+    notes: verdict && trouble ? [...notes, CRASH_NOTE] : notes,
+    ...answersTo(questions, answers),
+  };
   if (!verdict) return { mark: { ...known, status: `grading failed twice: ${trouble}` }, checks: [] };
 
   const checks = verdict.checks.map(({ title, points, hidden, outcome, earned, message }, index) => {

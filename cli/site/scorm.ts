@@ -40,8 +40,8 @@ function launchPage(title: string): string {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title>
-<iframe src="index.html" title="${title}" style="position: fixed; inset: 0; width: 100%; height: 100%; border: 0"></iframe>
 <script src="scorm.js"></script>
+<iframe src="index.html" title="${title}" style="position: fixed; inset: 0; width: 100%; height: 100%; border: 0"></iframe>
 </html>`;
 }
 

@@ -2,7 +2,7 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { BASE_PATH_PLACEHOLDER, type SiteInfo } from "../../sandbox/lesson/site";
+import { BASE_PATH_PLACEHOLDER, SITE_PATHS, type SiteInfo } from "../../sandbox/lesson/site";
 import { ASSETS_DIR, SHELL_DIR } from "../paths";
 import { UserError } from "../user-error";
 
@@ -45,6 +45,7 @@ export function pageHtml(page: ShellPage, head: PageHead, info: SiteInfo, basePa
     `<title>${escapeMarkup(head.title)}</title>`,
     `<meta name="warren" content="${escapeMarkup(JSON.stringify(info))}"/>`,
     head.description ? `<meta name="description" content="${escapeMarkup(head.description)}"/>` : "",
+    info.mode === "static" ? `<link rel="manifest" href="${basePath}${SITE_PATHS.webManifest}"/>` : "",
     ...(head.preload ?? []).map(
       (data) => `<link rel="preload" as="fetch" crossorigin href="${basePath}${data}?v=${info.version}"/>`,
     ),

@@ -10,6 +10,7 @@ import { ASSETS_DIR } from "../paths";
 import { lessonPageOf, searchSectionsOf, siteCourseOf } from "./course-data";
 import { pagesOf } from "./pages";
 import { pageHtml, readTemplate, SHELL_STATIC_DIR, withBasePath } from "./shell";
+import { webManifest } from "./web-manifest";
 import { addPackages, storedOnFirstUse } from "./site-packages";
 
 /** By path within the site, starting with `/`. */
@@ -72,6 +73,8 @@ export async function siteFiles(course: Course, basePath: string, mode: SiteInfo
   }
   addFolder(files, ASSETS_DIR, "/assets");
   const { siteCourse, onFirstUse } = await addCourse(files, course);
+
+  if (mode === "static") files.set(SITE_PATHS.webManifest, webManifest(siteCourse));
 
   const hash = createHash("sha256");
   for (const [address, bytes] of files) hash.update(address).update(bytes);

@@ -31,8 +31,8 @@ export interface TerminalListener {
 export interface TerminalHandle {
   input(keys: string): void;
   resize(columns: number, rows: number): void;
-  /** Runs a line as if it were typed at the prompt. */
-  run(command: string): void;
+  /** Runs a line as if it were typed at the prompt. `inProject` first goes back to the project's folder. */
+  run(command: string, inProject?: boolean): void;
   close(): void;
 }
 

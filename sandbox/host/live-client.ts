@@ -79,7 +79,7 @@ export function connectLiveMachine(calls: MessagePort, notices: MessagePort): Li
       return {
         input: (keys) => void session.input(id, keys),
         resize: (columns, rows) => void session.resize(id, columns, rows),
-        run: (command) => void session.run(id, command),
+        run: (command, inProject) => void session.run(id, command, inProject),
         close: () => close(id),
       };
     },

@@ -111,8 +111,8 @@ export class LiveSession {
     this.terminals.get(id)?.resize(columns, rows);
   }
 
-  run(id: number, command: string): void {
-    this.terminals.get(id)?.run(command);
+  run(id: number, command: string, inProject = false): void {
+    this.terminals.get(id)?.run(command, inProject ? PROJECT_DIR : undefined);
   }
 
   openSocket(id: number, label: string): void {

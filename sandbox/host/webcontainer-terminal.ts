@@ -10,6 +10,8 @@ export function openContainerTerminal(container: WebContainer, listener: Termina
   let isBusy = false;
   /** Typed any sooner than the next prompt, it would go to the program that is ending. */
   let nextCommand: string | undefined;
+  /** This shell does not say where it is, and anything that was typed may have moved it. */
+  let mayHaveMoved = false;
 
   const spawned = container.spawn("/bin/jsh", ["--osc"], { terminal: { cols: 80, rows: 24 } });
   const keyboard = spawned.then(watch);
@@ -52,8 +54,15 @@ export function openContainerTerminal(container: WebContainer, listener: Termina
   }
 
   return {
-    input: type,
-    run,
+    input(keys) {
+      mayHaveMoved ||= keys.includes("\r");
+      type(keys);
+    },
+    run(command, inProject) {
+      const goesBack = inProject && mayHaveMoved;
+      mayHaveMoved = (mayHaveMoved && !goesBack) || /\bcd\b/.test(command);
+      run(goesBack ? `cd ${container.workdir} && ${command}` : command);
+    },
     resize: (cols, rows) => withShell((shell) => shell.resize({ cols, rows })),
     close() {
       stopListening();

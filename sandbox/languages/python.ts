@@ -2,6 +2,15 @@ import type { LanguageDescriptor } from "./descriptor";
 
 const CODING_LINE = /^(?:.*\r?\n)?[ \t]*#.*coding[:=]/;
 
+/** By package: the oldest Python that its present version installs on. macOS comes with 3.9. */
+const OLDEST_PYTHON: Record<string, string> = { "python-dotenv": "3.10" };
+
+function requirement([name, version]: [string, string]): string {
+  const oldest = OLDEST_PYTHON[name];
+  if (!oldest) return `${name}==${version}\n`;
+  return `${name}==${version}; python_version >= "${oldest}"\n${name}; python_version < "${oldest}"\n`;
+}
+
 export const python: LanguageDescriptor = {
   name: "Python",
   extensions: [".py"],
@@ -10,15 +19,13 @@ export const python: LanguageDescriptor = {
   runtimeName: "Python",
   acceptsOtherEncoding: (text) => CODING_LINE.test(text),
   project: {
-    needs: "Python 3",
+    needs: "Python 3.9 or later",
     install: `python3 -m venv .venv
 source .venv/bin/activate    # on Windows: .venv\\Scripts\\activate
 pip install -r requirements.txt`,
     manifest: (packages) => ({
       path: "requirements.txt",
-      text: Object.entries(packages)
-        .map(([name, version]) => `${name}==${version}\n`)
-        .join(""),
+      text: Object.entries(packages).map(requirement).join(""),
     }),
   },
   image: {

@@ -84,6 +84,6 @@ export function solvedFiles({ code }: PublicLesson, language: Language, mistake?
 }
 
 /** The student's language, unless the lesson has code only in the other. */
-export function languageForLesson({ code }: PublicLesson, chosen: Language): Language {
+export function languageForLesson({ code }: Pick<PublicLesson, "code">, chosen: Language): Language {
   return [chosen, ...LANGUAGES].find((language) => code[language]) ?? chosen;
 }

@@ -13,6 +13,7 @@ export const SITE_PATHS = {
   linkedFiles: "/course/files/",
   liveUpdates: "/course/live",
   serviceWorker: "/service-worker.js",
+  webManifest: "/manifest.webmanifest",
   notices: "/third-party-notices.txt",
   lessonPage: (slug: string) => `/lessons/${slug}/`,
   lessonData: (slug: string) => `/course/lessons/${slug}.json`,

@@ -55,7 +55,7 @@ export const step: BuildStep = {
     rmSync(staged, { recursive: true, force: true });
     mkdirSync(path.join(staged, "static"), { recursive: true });
     cpSync(path.join(exported, "_next"), path.join(staged, "static/_next"), { recursive: true });
-    for (const icon of readdirSync(exported).filter((name) => name.endsWith(".svg"))) {
+    for (const icon of readdirSync(exported).filter((name) => /\.(svg|png)$/.test(name))) {
       cpSync(path.join(exported, icon), path.join(staged, "static", icon));
     }
     for (const [name, file] of Object.entries(PAGES)) {

@@ -97,16 +97,12 @@ test("the tabs and the shell see the same files, and neither deletes one for goo
 test("a full storage is reported at once, and Export carries the work to another browser", async ({
   page,
   browser,
+  siteUrl,
 }) => {
   const bench = new Workbench(page);
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Storage.overrideQuotaForOrigin", { origin: new URL(siteUrl).origin, quotaSize: 1 });
   await bench.open(LESSON);
-  await page.evaluate(() => {
-    for (let size = 1 << 22; size > 0; size >>= 1) {
-      try {
-        localStorage.setItem(`filler-${size}`, "x".repeat(size));
-      } catch {}
-    }
-  });
   await bench.enter("send.js", MINE);
   await expect(page.getByRole("alert").filter({ hasText: "not being saved" })).toContainText("full");
   const { name, buffer } = await bench.download(() => bench.button("Export now").click());
@@ -124,11 +120,13 @@ test("a full storage is reported at once, and Export carries the work to another
 
 test("a blocked storage is reported before any typing, and the lesson still works", async ({ page }) => {
   await page.addInitScript(() => {
-    Object.defineProperty(window, "localStorage", {
-      get() {
-        throw new DOMException("denied", "SecurityError");
-      },
-    });
+    for (const storage of ["localStorage", "indexedDB"]) {
+      Object.defineProperty(window, storage, {
+        get() {
+          throw new DOMException("denied", "SecurityError");
+        },
+      });
+    }
   });
   const bench = new Workbench(page);
   await bench.open(LESSON);

@@ -7,7 +7,6 @@ import type { Assignment, GradedLesson } from "../../cli/grade/assignment";
 import { isProgramFile } from "../../cli/grade/entries/names";
 import { readRoster } from "../../cli/grade/entries/roster";
 import { readWork } from "../../cli/grade/entries/work";
-import { machineFiles } from "../../sandbox/lesson/machine-files";
 import { Scratch } from "../support/site";
 import { handIn, within, zip, type Tree } from "./classes";
 
@@ -46,8 +45,8 @@ async function read(path: string, assignment = only(0)) {
   const { entries } = await readRoster(path, assignment, false);
   const found: Record<string, any[]> = {};
   for (const entry of entries) {
-    found[entry.student] = (await readWork(entry, assignment)).map((work, index) =>
-      work.kind === "handed-in" ? machineFiles(work, assignment.lessons[index]!) : work.status,
+    found[entry.student] = (await readWork(entry, assignment)).map((work) =>
+      work.kind === "handed-in" ? work.files : work.status,
     );
   }
   return found;
@@ -123,7 +122,7 @@ describe("an entry, as a folder and in a zip", () => {
     [/^unreadable: a.zip\/worker.py .*damaged/, { "a.zip": patched(zip(BOTH, 0), "work\n", "wonk\n") }],
     [/^unreadable: a.rar is an archive, but not a zip/, { "a.rar": "" }],
     [/^unreadable: the hand-in file .* cut short/, { "a.warren.json": HAND_IN.slice(0, 60) }],
-    [/^unreadable: another version/, { "a.warren.json": HAND_IN.replace('"version":1', '"version":2') }],
+    [/^unreadable: another version/, { "a.warren.json": HAND_IN.replace('"version":1', '"version":3') }],
     [/^unreadable: .* leads outside/, { "a.zip": zip({ ...BOTH, "../../escape.py": "" }) }],
     [/^too large: .* 32 MB/, { "a.zip": zip({ ...BOTH, "zeros.bin": Buffer.alloc(33 * 2 ** 20) }) }],
     [/^too deep: .* zips/, [1, 2, 3, 4, 5].reduce<Tree>((files) => ({ "a.zip": zip(files) }), BOTH)],
@@ -318,7 +317,7 @@ test("a damaged zip gives the right files or a status, and never other files", a
     const file = { kind: "file", name: "a.zip", size: bytes.length, read: async () => bytes } as const;
     const [work] = await readWork({ student: "ana", entry: "a.zip", nodes: [file] }, only(0));
     if (work!.kind === "handed-in")
-      expect(Object.values(BOTH)).toEqual(expect.arrayContaining(Object.values(work!.files)));
+      expect(Object.values(MACHINE)).toEqual(expect.arrayContaining(Object.values(work!.files)));
     else expect(work!.status).toMatch(/^[a-z ]+: /);
   });
   await fc.assert(property, { seed: 1, numRuns: 300 });

@@ -8,7 +8,12 @@ const pack = (language: "python" | "javascript", files: Record<string, string>) 
 
 test("a downloaded project pins the libraries that the sandbox runs", () => {
   const pins = readFileSync("sandbox/runtimes/python/requirements.txt", "utf8").match(/^\S+==\S+/gm)!;
-  expect(pack("python", {})["requirements.txt"]).toBe(`${pins.join("\n")}\n`);
+  const requirements = pack("python", {})["requirements.txt"] as string;
+  expect(requirements.match(/^\S+==[\w.]+/gm)).toEqual(pins);
+  // The pinned version does not install on Python 3.9.
+  expect(requirements).toMatch(
+    /^python-dotenv==.*; python_version >= "3.10"\npython-dotenv; python_version < "3.10"$/m,
+  );
   const { amqplib, dotenv } = manifest.devDependencies;
   expect(JSON.parse(pack("javascript", {})["package.json"] as string).dependencies).toEqual({ amqplib, dotenv });
 });

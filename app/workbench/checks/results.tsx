@@ -31,8 +31,8 @@ interface ResultActions {
 interface ResultsProps extends ResultActions {
   checking: Checking;
   questions: Question[];
-  /** The code has changed since. */
-  stale?: boolean;
+  /** Something that was marked has changed since. */
+  stale: boolean;
 }
 
 function headline({ results, verdict, failure }: Checking): [title: string, detail: string] {
@@ -41,20 +41,22 @@ function headline({ results, verdict, failure }: Checking): [title: string, deta
   const failed = results.filter(({ outcome }) => outcome === "failed").length;
   const passed = results.filter(({ outcome }) => outcome === "passed").length;
   if (verdict.score === null) return ["No mark this time", `${passed} of ${results.length} passed`];
-  if (results.length === 0) return ["Lesson complete", "There is nothing to mark here."];
+  if (verdict.maxScore === 0 && results.length === 0) return ["Lesson complete", "There is nothing to mark here."];
+  if (results.length === 0) return [`${verdict.score} of ${verdict.maxScore} points`, "At your last Check"];
   const detail = failed === 0 ? "All checks passed. Well done!" : `${failed} of ${results.length} checks failed`;
   return [`${verdict.score} of ${verdict.maxScore} points`, detail];
 }
 
 export function Results({ checking, questions, stale, ...actions }: ResultsProps): ReactNode {
   const { results, verdict } = checking;
-  // Folding holds for one press of Check, which is known by its files.
-  const [foldedFor, setFoldedFor] = useState<unknown>();
-  const folded = foldedFor === checking.files;
+  // Folding holds for one press of Check, which is known by its files. An earlier visit's starts folded.
+  const [toggledFor, setToggledFor] = useState<unknown>();
+  const toggled = toggledFor === checking.files;
+  const folded = toggled === (checking.print !== undefined);
   const list = useRef<HTMLUListElement>(null);
   const [title, detail] = headline(checking);
   const hasExam = questions.some((question) => question.kind === "choice" && !question.correct);
-  const perfect = verdict !== undefined && results.every(({ outcome }) => outcome === "passed");
+  const perfect = verdict !== undefined && !stale && verdict.score === verdict.maxScore;
 
   useEffect(() => {
     const first = verdict && list.current?.querySelector<HTMLElement>('li:not([data-outcome="passed"])');
@@ -65,12 +67,12 @@ export function Results({ checking, questions, stale, ...actions }: ResultsProps
     <section aria-label="Results" aria-busy={isUnderWay(checking)} className={styles.results} data-perfect={perfect}>
       <div className={styles.head}>
         <output>
-          <strong>{title}</strong> <span>{stale && verdict ? "You have changed the code since." : detail}</span>
+          <strong>{title}</strong> <span>{stale && verdict ? "Changed since Check." : detail}</span>
         </output>
         <IconButton
           icon={folded ? ChevronUp : ChevronDown}
           label={folded ? "Show the results" : "Hide the results"}
-          onClick={() => setFoldedFor(folded ? undefined : checking.files)}
+          onClick={() => setToggledFor(toggled ? undefined : checking.files)}
         />
       </div>
       <div className={styles.meter} aria-hidden>

@@ -2,7 +2,9 @@ import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useRef, useState, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { IconButton } from "../../ui/button";
+import { firstClickOnly } from "../../ui/first-click-only";
 import { Tabs } from "../../ui/tabs";
+import { BackToText } from "../back-to-text";
 import type { Bench } from "../use-bench";
 import { useTabInView } from "../use-tab-in-view";
 import styles from "../workbench.module.css";
@@ -46,7 +48,7 @@ export function EditorPane({ bench, marks, notices }: EditorPaneProps): ReactNod
     <>
       <IconButton size="small" icon={Plus} label="New file" onClick={() => setNaming("new")} />
       <IconButton size="small" icon={Pencil} label="Rename file" disabled={!path} onClick={() => setNaming("rename")} />
-      <IconButton size="small" icon={Trash2} label="Delete file" disabled={!path} onClick={remove} />
+      <IconButton size="small" icon={Trash2} label="Delete file" disabled={!path} onClick={firstClickOnly(remove)} />
     </>
   );
   return (
@@ -64,7 +66,8 @@ export function EditorPane({ bench, marks, notices }: EditorPaneProps): ReactNod
           <FileEditor project={project} open={open} isText={typeof content === "string"} marks={marks} />
         </div>
       </Tabs>
-      <StatusBar language={project.language} />
+      <BackToText />
+      <StatusBar project={project} />
       <FileNameDialog
         open={naming !== undefined}
         project={project}

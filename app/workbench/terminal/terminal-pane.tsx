@@ -12,13 +12,15 @@ import {
 } from "lucide-react";
 import { useEffect, useRef, useSyncExternalStore, type ReactNode } from "react";
 import { Button, IconButton } from "../../ui/button";
+import { firstClickOnly } from "../../ui/first-click-only";
 import { Tabs } from "../../ui/tabs";
 import { useSaved, useWork } from "../../work/hooks";
+import { BackToText } from "../back-to-text";
 import { usePalette } from "../palette";
 import { useTabInView } from "../use-tab-in-view";
 import styles from "./terminal.module.css";
 import type { TerminalSession } from "./terminal-session";
-import type { TerminalGroup, Terminals } from "./terminals";
+import { EXTRA_GROUP, type TerminalGroup, type Terminals } from "./terminals";
 
 export const SPLIT_SETTING = "terminals/split";
 const READER_SETTING = "terminals/screen-reader";
@@ -38,7 +40,7 @@ export function TerminalPane({ terminals }: { terminals: Terminals }): ReactNode
 
   function toggleSplit(): void {
     terminals.split(!isSplit);
-    storage.prefer(SPLIT_SETTING, !isSplit);
+    storage.set(SPLIT_SETTING, !isSplit);
   }
 
   return (
@@ -47,7 +49,7 @@ export function TerminalPane({ terminals }: { terminals: Terminals }): ReactNode
         size="small"
         className={styles.reader}
         aria-pressed={readsAloud}
-        onClick={() => storage.prefer(READER_SETTING, !readsAloud)}
+        onClick={() => storage.set(READER_SETTING, !readsAloud)}
       >
         Give terminal output to a screen reader
       </Button>
@@ -117,8 +119,13 @@ function TerminalTabs({ terminals, group: { sessions, shown }, children }: Termi
       <IconButton size="small" icon={Eraser} label={`Clear ${name}`} onClick={() => shown.clear()} />
       <IconButton size="small" icon={Plus} label="New terminal" onClick={() => terminals.open(shown.group).focus()} />
       {children}
-      {sessions.length > 1 && (
-        <IconButton size="small" icon={X} label={`Close ${name}`} onClick={() => terminals.close(shown)} />
+      {(sessions.length > 1 || shown.group === EXTRA_GROUP) && (
+        <IconButton
+          size="small"
+          icon={X}
+          label={`Close ${name}`}
+          onClick={firstClickOnly(() => terminals.close(shown))}
+        />
       )}
     </>
   );
@@ -136,6 +143,7 @@ function TerminalTabs({ terminals, group: { sessions, shown }, children }: Termi
       className={styles.group}
     >
       <div ref={screen} className={styles.screen} data-terminal={shown.number} />
+      <BackToText />
       {shown.hiddenError && (
         <button
           type="button"

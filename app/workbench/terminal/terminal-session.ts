@@ -56,7 +56,7 @@ export class TerminalSession {
 
   constructor(
     readonly number: number,
-    readonly group: number,
+    public group: number,
     machine: LiveMachine,
     private readonly onChange: () => void,
   ) {
@@ -106,7 +106,7 @@ export class TerminalSession {
     // Busy from now, so that a second Run before the machine has answered takes another terminal.
     this.#setRunning(command);
     this.#screen.scrollToBottom();
-    this.#handle.run(command);
+    this.#handle.run(command, true);
   }
 
   /** Ctrl+C first. Pressed again, it kills a program that outlived that. */

@@ -3,13 +3,15 @@ import { TerminalSession } from "./terminal-session";
 
 /** Two groups are shown at once, since a lesson always has a sender and a receiver. */
 const GROUPS = [0, 1];
+/** Comes when both are busy, so that a third program hides neither. */
+export const EXTRA_GROUP = 2;
 
 export interface TerminalGroup {
   sessions: TerminalSession[];
   shown: TerminalSession;
 }
 
-/** A machine's terminals, in one or two groups of tabs. */
+/** A machine's terminals, in up to three groups of tabs. */
 export class Terminals {
   /** The most recently shown first. */
   #sessions: TerminalSession[] = [];
@@ -49,6 +51,7 @@ export class Terminals {
     session.dispose();
     if (this.#sessions.length === 0) this.open(0);
     this.#changed();
+    this.#sessions[0]!.focus();
   }
 
   split(isSplit: boolean): void {
@@ -61,14 +64,13 @@ export class Terminals {
 
   /** Uses an idle terminal: the one with that number, else one in view, else any. Opens one if all are busy. */
   run(command: string, number?: number): TerminalSession {
-    const candidates = [
-      ...this.#sessions.filter((session) => session.number === number),
-      ...this.#groups.map((group) => group.shown),
-      ...this.#groups.flatMap((group) => group.sessions),
-    ];
-    const inSecond = this.#sessions.filter((session) => session.group === 1).length;
-    const emptierGroup = inSecond * 2 <= this.#sessions.length ? 1 : 0;
-    const session = candidates.find(({ running }) => running === null) ?? this.open(emptierGroup);
+    const isIdle = ({ running }: TerminalSession): boolean => running === null;
+    const named = this.#sessions.filter((session) => session.number === number);
+    let session = [...named, ...this.#groups.map((group) => group.shown)].find(isIdle);
+    if (!session) {
+      session = this.#sessions.findLast(isIdle) ?? this.open(EXTRA_GROUP);
+      session.group = EXTRA_GROUP;
+    }
     this.show(session);
     session.run(command);
     return session;
@@ -84,7 +86,8 @@ export class Terminals {
 
   #changed(): void {
     const all = this.#sessions;
-    const grouped = this.isSplit ? GROUPS.map((group) => all.filter((session) => session.group === group)) : [all];
+    const inGroup = (group: number): TerminalSession[] => all.filter((session) => session.group === group);
+    const grouped = this.isSplit ? [...GROUPS, EXTRA_GROUP].map(inGroup) : [all];
     this.#groups = grouped.flatMap((sessions) =>
       sessions[0] ? [{ shown: sessions[0], sessions: sessions.toSorted((a, b) => a.number - b.number) }] : [],
     );

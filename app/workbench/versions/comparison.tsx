@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import type { FileContent, Files } from "../../../sandbox/lesson/files";
 import { Tabs } from "../../ui/tabs";
-import { difference } from "../../work/contents";
+import { difference } from "../../../sandbox/lesson/contents";
 import { useMonaco } from "../editor/use-monaco";
 import layout from "../layout.module.css";
 import type { Bench } from "../use-bench";

@@ -1,4 +1,4 @@
-import { workFileSchema, type WorkFile } from "../../../sandbox/lesson/work-file";
+import { parseWorkFile, UnreadableWork, type WorkFile } from "../../../sandbox/lesson/work-file";
 import { Ungradable } from "./tree";
 
 export function mayBeHandIn(path: string): boolean {
@@ -9,17 +9,9 @@ export function mayBeHandIn(path: string): boolean {
 export function parseHandIn(path: string, bytes: Buffer): WorkFile | undefined {
   if (!mayBeHandIn(path)) return undefined;
   if (!/\.warren[^/]*$/i.test(path) && !/"format"\s*:\s*"warren-work"/.test(bytes.toString())) return undefined;
-  let json: { version?: unknown } | null;
   try {
-    json = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes)) as typeof json;
+    return parseWorkFile(bytes, `the hand-in file ${path}`);
   } catch (error) {
-    const cause = error instanceof SyntaxError ? "is cut short or damaged" : "is not UTF-8 text";
-    throw new Ungradable(`unreadable: the hand-in file ${path} ${cause}`);
+    throw error instanceof UnreadableWork ? new Ungradable(`unreadable: ${error.message}`) : error;
   }
-  const { data, error } = workFileSchema.safeParse(json);
-  if (data) return data;
-  if (typeof json?.version === "number" && json.version !== 1) {
-    throw new Ungradable(`unreadable: another version of Warren wrote the hand-in file ${path}`);
-  }
-  throw new Ungradable(`unreadable: the hand-in file ${path} is damaged at "${error.issues[0]!.path.join(".")}"`);
 }

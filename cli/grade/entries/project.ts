@@ -6,6 +6,7 @@ import { decodeText } from "../../../sandbox/bytes/text";
 import { descriptorOf } from "../../../sandbox/languages/languages";
 import { bytesOf, type FileContent, type Files } from "../../../sandbox/lesson/files";
 import type { Language } from "../../../sandbox/languages/languages";
+import { sameContent } from "../../../sandbox/lesson/contents";
 import type { GradedLesson } from "../assignment";
 import { pushTo } from "../groups";
 import { folded, isProgramFile, listOf, plainName } from "./names";
@@ -21,10 +22,6 @@ export interface Project {
   /** The student's own, without the starter's. */
   files: Files;
   notes: string[];
-}
-
-export function sameContent(a: FileContent | undefined, b: FileContent | undefined): boolean {
-  return typeof a === "object" && typeof b === "object" ? a.base64 === b.base64 : a === b;
 }
 
 function allSame(paths: string[], files: LooseFiles): boolean {

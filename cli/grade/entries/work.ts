@@ -2,22 +2,25 @@
 
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Answers } from "../../../sandbox/lesson/compiled";
+import { sameContent } from "../../../sandbox/lesson/contents";
+import { machineFiles } from "../../../sandbox/lesson/machine-files";
 import type { WorkFile } from "../../../sandbox/lesson/work-file";
+import { slugsIn, workIn } from "../../../sandbox/lesson/work/handed-in";
+import type { LessonWork } from "../../../sandbox/lesson/work/lesson-work";
 import { fileContentOf } from "../../read-folder";
 import type { Assignment, GradedLesson } from "../assignment";
 import { parseHandIn } from "./hand-in";
 import { isProgramFile, lessonOfFolder, listOf, plainName } from "./names";
-import { candidatesIn, projectIn, refuseUnnamedCode, sameContent, type LooseFiles, type Project } from "./project";
+import { candidatesIn, projectIn, refuseUnnamedCode, type LooseFiles, type Project } from "./project";
 import type { Entry } from "./roster";
 import { Ungradable } from "./tree";
 import { unpack, type Contents } from "./unpack";
 
 export const NO_ANSWERS_NOTE = "Only a hand-in file holds answers, so the questions count as unanswered.";
 
-export interface HandedIn extends Project {
+export interface HandedIn extends LessonWork {
   kind: "handed-in";
-  answers: Answers;
+  notes: string[];
 }
 
 export type Work = HandedIn | { kind: "missing" | "ungradable"; status: string };
@@ -29,6 +32,11 @@ function namedByRole(files: LooseFiles, lesson: GradedLesson, entry: Entry): Loo
   if (!program || !path || others.length + otherPaths.length > 0 || path !== entry.entry) return files;
   const { extension, language } = plainName(path);
   return language ? new Map([[program.name + extension, files.get(path)!]]) : files;
+}
+
+/** Loose files, and those of a version 1 hand-in, are only the student's part of the project. */
+function overStarter(project: Project, answers: LessonWork["answers"], lesson: GradedLesson): HandedIn {
+  return { kind: "handed-in", ...project, files: machineFiles(project, lesson), answers };
 }
 
 class Submitted {
@@ -58,7 +66,7 @@ class Submitted {
     const files = this.filesFor(lesson);
     const project = projectIn(files, lesson);
     const handIn = this.handInFor(lesson, project);
-    const work = handIn ?? (project && { kind: "handed-in" as const, ...project, answers: {} });
+    const work = handIn ?? (project && overStarter(project, {}, lesson));
     const notes = this.notesOnClosed(lesson, work);
     if (!work) {
       refuseUnnamedCode(files, lesson);
@@ -96,14 +104,13 @@ class Submitted {
   }
 
   private handInFor(lesson: GradedLesson, rival: Project | undefined): HandedIn | undefined {
-    const found = [...this.handIns].flatMap(([path, { course, lessons }]) => {
-      const work = course.id === this.assignment.courseId ? lessons[lesson.outline.slug] : undefined;
-      return work
-        ? { path, language: work.language, files: work.code[work.language] ?? {}, answers: work.answers }
-        : [];
+    const found = [...this.handIns].flatMap(([path, file]) => {
+      const work =
+        file.course.id === this.assignment.courseId && workIn(file, { ...lesson, slug: lesson.outline.slug });
+      return work ? { path, ...work } : [];
     });
     if (!found[0]) return undefined;
-    const { path, ...work } = found[0];
+    const { path, isWhole, ...work } = found[0];
     if (found.some((other) => !isDeepStrictEqual({ ...other, path }, found[0]))) {
       throw new Ungradable(`ambiguous: the hand-in files ${listOf(found.map((other) => other.path))} differ`);
     }
@@ -111,20 +118,24 @@ class Submitted {
       Object.keys(files).filter((name) =>
         lesson.programs.some((program) => name === program.name + posix.extname(name)),
       );
-    const astray = Object.keys(work.files).find((name) => name.split("/").some((step) => /^\.{0,2}$/.test(step)));
-    if (astray !== undefined) throw new Ungradable(`unreadable: ${path} names a file outside the project, ${astray}`);
 
-    const hasCode = programsIn(work.files).some((name) => plainName(name).language === work.language);
-    if (!hasCode && rival) return { kind: "handed-in", ...rival, answers: work.answers };
+    const hasProgram = programsIn(work.files).some((name) => plainName(name).language === work.language);
+    if (!hasProgram && rival) return overStarter(rival, work.answers, lesson);
+    const hasCode = hasProgram || isWhole;
     const differing =
       rival && programsIn(rival.files).find((name) => !sameContent(rival.files[name], work.files[name]));
     if (differing) throw new Ungradable(`ambiguous: ${differing} differs from the code in the hand-in file ${path}`);
     if (hasCode && !lesson.code[work.language]) {
       throw new Ungradable(`wrong language: the lesson is not set in ${work.language}`);
     }
-    const answered = lesson.questions.filter(({ id }) => work.answers[id]?.length);
-    const counts = answered.some((question) => question.kind === "written" || question.points > 0);
-    return hasCode || counts ? { kind: "handed-in", ...work, notes: [] } : undefined;
+    if (isWhole) return { kind: "handed-in", ...work, notes: [] };
+    const counts = Object.entries(work.answers).some(
+      ([id, answer]) =>
+        answer.length > 0 &&
+        (typeof answer === "string" ||
+          lesson.questions.some((each) => each.id === id && each.kind === "choice" && each.points > 0)),
+    );
+    return hasCode || counts ? overStarter({ ...work, notes: [] }, work.answers, lesson) : undefined;
   }
 
   /** What could not be opened might be the work itself, unless the work is whole without it. */
@@ -146,7 +157,7 @@ class Submitted {
       return `wrong course: ${path} is a hand-in file for "${handIn.course.title}"`;
     }
     if (handIn) {
-      const others = Object.keys(handIn.lessons).filter((other) => other !== slug);
+      const others = slugsIn(handIn).filter((other) => other !== slug && !other.startsWith("@"));
       return `not handed in: ${path} has no work for ${slug}${others.length > 0 ? `, only for ${listOf(others)}` : ""}`;
     }
     const [elsewhere] = [...candidatesIn(this.loose, lesson).values()].flat();

@@ -4,20 +4,20 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { count } from "../../../sandbox/grader/failure";
 import { pointsEarned } from "../../../sandbox/grader/verdict";
-import type { Files } from "../../../sandbox/lesson/files";
-import { languageName, languageOfFile } from "../../../sandbox/languages/languages";
+import { languageName } from "../../../sandbox/languages/languages";
 import { PACKAGE_DIR } from "../../paths";
 import { listOf } from "../entries/names";
 import type { Diagnosis } from "../mistakes/diagnose";
 import { maxScoreOf, scoresOf, sum, type CheckMark, type LessonMark, type Results, type Submission } from "../results";
 import { spreadOf, stumblesOf, type Stumble } from "./class-summary";
+import { answerList, listing, type GradedFiles } from "./html-work";
 import { figure, Markup, markup, movement } from "./text";
 
-const SHOWN = { mistakes: 12, stumbles: 12, symptoms: 3, files: 20, characters: 50_000 };
+const SHOWN = { mistakes: 12, stumbles: 12, symptoms: 3 };
 const SIGNS = { passed: "✓", failed: "✗", "not-gradable": "?", broken: "?" };
 
-/** A student's own files, for each lesson in turn. */
-export type CodeReader = (submission: Submission) => Promise<Files[]>;
+/** What was graded of a student's, for each lesson in turn. */
+export type CodeReader = (submission: Submission) => Promise<(GradedFiles | undefined)[]>;
 
 /** What a report shows beyond the results, for which it needs the class and the course. */
 export interface ReportDetail {
@@ -119,34 +119,25 @@ function checkLine(check: CheckMark): Markup {
 <div>${title}${hidden && markup` <span class="tag">hidden</span>`}${message !== "" && markup`<p>${message}</p>`}</div><span>${earned} / ${points}</span></li>`;
 }
 
-function listing(files: Files): Markup[] {
-  const code = Object.entries(files).flatMap(([name, content]) => {
-    const text = typeof content === "string" ? content : Buffer.from(content.base64, "base64").toString();
-    return languageOfFile(name) ? { name, text } : [];
-  });
-  // A renamed file is there under both names, the lesson's last.
-  const distinct = new Map(code.map((file) => [file.text, file]));
-  return [...distinct.values()].slice(0, SHOWN.files).map(({ name, text }) => {
-    const lines = text.slice(0, SHOWN.characters).trimEnd().split("\n");
-    const cut = text.length > SHOWN.characters && markup` <span class="tag">cut short</span>`;
-    return markup`<details class="file"><summary>${name}${cut}</summary><pre tabindex="0">${lines.map((line) => markup`<span>${line}</span>\n`)}</pre></details>`;
-  });
-}
-
-function lessonPart(mark: LessonMark, checks: CheckMark[], files: Files, title: string | false): Markup {
-  const { status, score, maxScore, notes, writtenAnswers, language } = mark;
+function lessonPart(
+  mark: LessonMark,
+  checks: CheckMark[],
+  files: GradedFiles | undefined,
+  title: string | false,
+): Markup {
+  const { status, score, maxScore, notes, language } = mark;
   const heading = title && markup`<h3>${title} <small>${score ?? "–"} / ${maxScore}</small></h3>`;
   const remarks = [...(score === null || !language ? [status] : []), ...notes];
   return markup`${heading}${remarks.map((remark) => markup`<p class="note">${remark}</p>`)}
 ${language && markup`<ul class="checks">${checks.map(checkLine)}</ul>`}
-${writtenAnswers.map(({ prompt, text }) => markup`<figure><figcaption>${prompt}</figcaption><blockquote>${text}</blockquote></figure>`)}
-${listing(files)}`;
+${answerList(mark)}
+${files && listing(files)}`;
 }
 
 function student(
   submission: Submission,
   index: number,
-  code: Files[],
+  code: (GradedFiles | undefined)[],
   mistakes: Diagnosis[],
   { lessons }: Results,
 ): Markup {
@@ -158,7 +149,7 @@ function student(
   );
   const parts = submission.lessons.map((mark, position) => {
     const own = checks.filter(({ lesson }) => lesson === mark.slug);
-    return lessonPart(mark, own, code[position] ?? {}, lessons.length > 1 && lessons[position]!.title);
+    return lessonPart(mark, own, code[position], lessons.length > 1 && lessons[position]!.title);
   });
   const mark =
     score === null

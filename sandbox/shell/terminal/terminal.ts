@@ -30,6 +30,10 @@ type State =
   | { name: "running"; job: Job; keyboard: KeyboardInput }
   | { name: "closed" };
 
+function fromHome(folder: string): string {
+  return `${folder}/`.startsWith(`${HOME_DIR}/`) ? `~${folder.slice(HOME_DIR.length)}` : folder;
+}
+
 export class Terminal {
   private readonly shell: Shell;
   private readonly display: Display;
@@ -38,7 +42,7 @@ export class Terminal {
   private readonly stderr = textSink((text) => this.show(text));
   private state: State = { name: "closed" };
   /** Lines that `run` was given while another ran. */
-  private readonly waitingCommands: string[] = [];
+  private readonly waitingCommands: [command: string, folder?: string][] = [];
   /** What the learner had typed when `run` took the prompt. */
   private draft = "";
   /** The unfinished last line of a background job, kept back so that it does not run into the prompt. */
@@ -65,11 +69,12 @@ export class Terminal {
     this.aroundPrompt(() => (this.display.columns = Math.max(2, columns)));
   }
 
-  /** Runs a line as if it were typed at the prompt: now, or else when the prompt is back. */
-  run(command: string): void {
+  /** Runs a line as if it were typed at the prompt: now, or else when the prompt is back. It goes to `folder` first. */
+  run(command: string, folder?: string): void {
     const { state } = this;
-    if (state.name !== "prompt") return void this.waitingCommands.push(command);
-    const line = command.replaceAll("\r\n", "\n").trim();
+    if (state.name !== "prompt") return void this.waitingCommands.push([command, folder]);
+    const move = folder === undefined || folder === this.shell.scope.cwd ? "" : `cd ${fromHome(folder)}; `;
+    const line = move + command.replaceAll("\r\n", "\n").trim();
     this.draft = state.earlierLines + state.editor.text;
     state.editor.replace(0, state.editor.text.length, line);
     state.editor.leave();
@@ -135,8 +140,7 @@ export class Terminal {
   }
 
   private prompt(earlierLines = ""): void {
-    const { cwd } = this.shell.scope;
-    const place = `${cwd}/`.startsWith(`${HOME_DIR}/`) ? `~${cwd.slice(HOME_DIR.length)}` : cwd;
+    const place = fromHome(this.shell.scope.cwd);
     const prompt = earlierLines ? CONTINUATION_PROMPT : `\x1b[1;34m${place}\x1b[0m \x1b[1;32m$\x1b[0m `;
     const editor = new LineEditor(this.display, prompt, this.shell.history);
     this.state = { name: "prompt", editor, earlierLines };
@@ -168,7 +172,7 @@ export class Terminal {
     const draft: Key[] = this.draft ? [{ name: "text", text: this.draft }] : [];
     this.draft = "";
     this.press([...keyboard.takeRest(), ...draft]);
-    for (const command of this.waitingCommands.splice(0)) this.run(command);
+    for (const waiting of this.waitingCommands.splice(0)) this.run(...waiting);
   }
 
   private show(text: string): void {

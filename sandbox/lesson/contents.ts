@@ -1,5 +1,4 @@
-import type { FileUpdates } from "../../sandbox/host/api";
-import type { FileContent, Files } from "../../sandbox/lesson/files";
+import type { FileContent, Files } from "./files";
 
 export function textOf(content: FileContent): string {
   return typeof content === "string" ? content : content.base64;
@@ -18,7 +17,7 @@ export function fingerprint(content: FileContent): string {
 }
 
 /** The updates that turn one set of files into another. */
-export function difference(from: Files, to: Files): FileUpdates {
+export function difference(from: Files, to: Files): Record<string, FileContent | null> {
   const [before, after] = [new Map(Object.entries(from)), new Map(Object.entries(to))];
   const paths = [...new Set([...before.keys(), ...after.keys()])];
   const changed = paths.filter((path) => !sameContent(before.get(path), after.get(path)));

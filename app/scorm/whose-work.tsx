@@ -1,0 +1,40 @@
+import { Users, X } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Button, IconButton } from "../ui/button";
+import { useWork } from "../work/hooks";
+import { earlierWork } from "../work/open-work";
+import styles from "../work/work.module.css";
+import { launchedStudent } from "./student";
+
+const OUTSIDE =
+  "This tab is outside the learning system, so it holds other work, which all who use this browser share.";
+const UNNAMED = "This browser holds work on this course that was saved under nobody's name. Is it yours?";
+
+/** Speaks up where work cannot be told to be this student's. */
+export function WhoseWork(): ReactNode {
+  const work = useWork();
+  const [text, setText] = useState(() => {
+    if (parent === window) return OUTSIDE;
+    return launchedStudent()?.isNew && earlierWork(work.course).length > 0 ? UNNAMED : undefined;
+  });
+  if (!text) return null;
+
+  function take(): void {
+    work.storage.adopt(earlierWork(work.course));
+    work.resumeLanguage();
+    setText(undefined);
+  }
+
+  return (
+    <div role="alert" className={styles.alert}>
+      <Users size={18} aria-hidden />
+      <p>{text}</p>
+      {text === UNNAMED && (
+        <Button size="small" onClick={take}>
+          It is mine
+        </Button>
+      )}
+      <IconButton size="small" icon={X} label="Hide this message" onClick={() => setText(undefined)} />
+    </div>
+  );
+}

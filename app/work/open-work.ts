@@ -1,0 +1,41 @@
+import type { CourseOutline } from "../../sandbox/lesson/compiled";
+import { launchedStudent } from "../scorm/student";
+import { BASE_PATH } from "../ui/base-path";
+import { readVersion1, type Leftover } from "./storage/leftovers";
+import { Work } from "./work";
+
+/** A database that is slower than this is merged in when it comes, and the course is shown meanwhile. */
+const PATIENCE_MS = 3000;
+
+// One for each course as long as the page lives, since it may hold work that the browser refused to store.
+const opened = new Map<string, Promise<Work>>();
+
+/** What the first release saved. It named no student, and a learning system moves a package that is uploaded again. */
+export function earlierWork(course: CourseOutline): Leftover[] {
+  return readVersion1(course.id, launchedStudent() ? undefined : BASE_PATH);
+}
+
+function keepInStep({ storage }: Work): void {
+  storage.connect();
+  // A page that was frozen or in the back-forward cache has heard nothing from the others.
+  addEventListener("pageshow", ({ persisted }) => persisted && void storage.load());
+  document.addEventListener("resume", () => void storage.load());
+  addEventListener("beforeunload", (event) => storage.hasUnsaved && event.preventDefault());
+}
+
+async function open(course: CourseOutline): Promise<Work> {
+  const student = launchedStudent();
+  const work = new Work(course, student ? `student:${student.id}` : BASE_PATH);
+  keepInStep(work);
+  const loading = work.storage.load().then(() => {
+    if (!student?.isNew) work.storage.adopt(earlierWork(course));
+    work.resumeLanguage();
+  });
+  await Promise.race([loading, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  return work;
+}
+
+export async function openWork(course: CourseOutline): Promise<Work> {
+  if (!opened.has(course.id)) opened.set(course.id, open(course));
+  return Object.assign(await opened.get(course.id)!, { course });
+}
