@@ -1,6 +1,6 @@
 import type { BrokerEvent, EventsOf } from "./broker-events";
 import type { ContainerEvent, Placement, Refusal } from "./container-events";
-import type { SourceLocation } from "./values";
+import type { Signal, SourceLocation } from "./values";
 
 export type RuntimeName = "python" | "node";
 
@@ -16,7 +16,7 @@ export interface ProgramError {
 export interface ProcessEnd {
   /** 128 plus the signal's number after a signal, as a shell reports it. */
   exitCode: number;
-  signal?: "SIGINT" | "SIGTERM" | "SIGKILL";
+  signal?: Signal;
   error?: ProgramError;
   /** The machine ended the program for passing a limit; this says which. */
   limit?: string;
@@ -24,7 +24,7 @@ export interface ProcessEnd {
 
 type MachineEvent = EventsOf<{
   "process.started": { pid: number; runtime: RuntimeName; label: string; args: string[] } & Partial<Placement>;
-  "process.signalled": { pid: number; signal: NonNullable<ProcessEnd["signal"]> };
+  "process.signalled": { pid: number; signal: Signal };
   "process.ended": { pid: number } & ProcessEnd;
   /** The program needed something that the sandbox lacks, such as "threads". */
   "process.unsupported": { pid: number; feature: string };

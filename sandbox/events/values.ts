@@ -29,3 +29,6 @@ export interface MessageProperties {
 
 /** An event carries at most this much of a body. */
 export const BODY_PREVIEW_BYTES = 16_384;
+
+export type Signal = `SIG${
+  "HUP" | "INT" | "QUIT" | "ABRT" | "KILL" | "USR1" | "SEGV" | "USR2" | "PIPE" | "ALRM" | "TERM" | "CHLD" | "WINCH"}`;

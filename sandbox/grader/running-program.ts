@@ -80,7 +80,7 @@ export class RunningProgram {
     const { job } = this.terminal;
     if (!(job instanceof Process)) throw new Error("`killAtWrite` needs a program, not a shell line.");
     const trap: WriteTrap = { when, matches: (write) => this.scene.guard(() => matches(write)) };
-    setWriteTrap(job, this.scene.machine.files, trap, () => {
+    setWriteTrap(job, trap, () => {
       this.mayFail = true;
       job.signal("SIGKILL");
     });

@@ -1,10 +1,10 @@
 // Kills a program at one of its writes to a file. The machine sees only small changes, so they are grouped here into
-// what a programmer calls one write, and a program never dies in the middle of one.
+// what a programmer calls one write.
 
 import { relative } from "pathe";
-import type { FileSystem } from "../kernel/file-system";
+import type { FileOperation } from "../kernel/files/protocol";
 import type { Process } from "../kernel/process";
-import { PROJECT_DIR, type FileChange } from "../kernel/protocol";
+import { PROJECT_DIR } from "../kernel/protocol";
 
 export interface FileWrite {
   /** From 1, counted since the trap was set. */
@@ -14,33 +14,32 @@ export interface FileWrite {
 }
 
 export interface WriteTrap {
-  when: "before" | "after";
+  /** `during` is once a file that is being overwritten has been emptied. For any other write it is `before`. */
+  when: "before" | "during" | "after";
   matches: (write: FileWrite) => boolean;
 }
 
-/** A rename arrives as a removal and a write of the same bytes, in either order. */
-function renamedTo(files: FileSystem, pair: FileChange[]): string | undefined {
-  const removal = pair.find(({ op }) => op === "remove");
-  const written = pair.find(({ op }) => op === "write");
-  const old = removal && files.read(removal.path);
-  if (!old || !written || !("data" in written)) return undefined;
-  const isSame = old.length === written.data.length && old.every((byte, index) => byte === written.data[index]);
-  return isSame ? written.path : undefined;
-}
+/** These leave every name and every byte as it was. */
+const NO_WRITES = new Set<FileOperation["op"]>(["attributes", "locks", "watch", "forget"]);
 
-export function setWriteTrap(process: Process, files: FileSystem, trap: WriteTrap, kill: () => void): void {
+export function setWriteTrap(process: Process, trap: WriteTrap, kill: () => void): void {
   let number = 0;
   let isMidWrite = false;
   let isSprung = false;
   process.intercept = (effect, next, apply) => {
-    if (effect.type !== "file") return apply();
+    if (effect.type !== "file" || NO_WRITES.has(effect.change.op)) return apply();
     const { change } = effect;
-    const following = next?.type === "file" ? next.change : undefined;
-    const newPath = following && !isMidWrite ? renamedTo(files, [change, following]) : undefined;
-    if (!isMidWrite) isSprung = trap.matches({ number: ++number, file: relative(PROJECT_DIR, newPath ?? change.path) });
-    if (isSprung && trap.when === "before") return kill();
+    const path = process.files.pathOf(change);
+    if (path === undefined) return apply();
+    if (!isMidWrite) isSprung = trap.matches({ number: ++number, file: relative(PROJECT_DIR, path) });
+    if (isSprung && trap.when !== "after") {
+      if (trap.when === "during" && change.op === "truncate" && change.size === 0) apply();
+      return kill();
+    }
     apply();
-    isMidWrite = newPath !== undefined || (following?.op === "append" && following.path === change.path);
+    const following = next?.type === "file" ? next.change : undefined;
+    const changesBytes = following?.op === "write" || following?.op === "truncate";
+    isMidWrite = changesBytes && "inode" in change && following.inode === change.inode;
     if (isSprung && !isMidWrite) kill();
   };
 }

@@ -1,6 +1,7 @@
-import { normalize } from "pathe";
+import { resolve } from "pathe";
 import * as z from "zod/mini";
 import type { FromWorker } from "../kernel/protocol";
+import { SIGNAL_NAMES } from "../kernel/signals";
 
 // Learner code can post anything on its worker's port.
 
@@ -15,21 +16,68 @@ const port = z.int();
 /** One file, in one folder of the assets. */
 const bundle = z.string().check(z.regex(/^[\w-]+\/\w[\w.+-]*$/));
 const source = z.optional(z.object({ file: text, line: z.int() }));
-const path = z.string().check(
-  z.maxLength(1024),
-  z.refine((value) => value.startsWith("/") && normalize(value) === value),
-);
+const signal = z.enum(SIGNAL_NAMES);
+const id = z.int();
+const size = z.int().check(z.minimum(0));
+const mode = z.int().check(z.minimum(0), z.maximum(0o7777));
+const name = z.string().check(z.maxLength(255), z.regex(/^(?!\.\.?$)[^/]+$/));
+const claims = z.array(text).check(z.maxLength(100));
+const lock = z.object({ pid: id, openFile: id, exclusive: z.boolean(), start: size, end: size });
+const entry = { at: z.number(), folder: id, name };
+const inode = { at: z.number(), inode: id };
+const time = z.optional(z.number());
 
 const change = z.discriminatedUnion("op", [
-  z.object({ op: z.enum(["write", "append"]), path, data }),
-  z.object({ op: z.enum(["mkdir", "remove"]), path }),
+  z.object({ op: z.literal("write"), ...inode, offset: z.nullable(size), data }),
+  z.object({
+    op: z.literal("create"),
+    ...entry,
+    inode: id,
+    kind: z.enum(["file", "folder", "symlink"]),
+    mode,
+    target: z.optional(text),
+  }),
+  z.object({ op: z.literal("link"), ...entry, inode: id }),
+  z.object({ op: z.literal("unlink"), ...entry }),
+  z.object({ op: z.literal("rename"), ...entry, toFolder: id, toName: name }),
+  z.object({ op: z.literal("truncate"), ...inode, size }),
+  z.object({ op: z.literal("attributes"), ...inode, mode: z.optional(mode), accessedAt: time, modifiedAt: time }),
+  z.object({ op: z.literal("locks"), ...inode, locks: z.array(lock).check(z.maxLength(10_000)) }),
+  z.object({ op: z.enum(["watch", "forget"]), ...inode }),
 ]);
+
+const childStream = z.union([
+  z.enum(["inherit", "null"]),
+  z.object({ pipe: socket }),
+  z.object({ socket }),
+  z.object({ inode: id, position: size }),
+]);
+
+const spawn = z.object({
+  type: z.literal("spawn"),
+  pid: id,
+  command: z.array(z.string()),
+  env: z.record(z.string(), z.string()),
+  cwd: z.pipe(
+    text,
+    z.transform((path) => resolve("/", path)),
+  ),
+  stdin: childStream,
+  stdout: childStream,
+  stderr: z.union([childStream, z.literal("stdout")]),
+  channels: z.optional(z.array(socket).check(z.maxLength(16))),
+  inherit: z.optional(data),
+  detached: z.optional(z.boolean()),
+});
 
 const effects = z.array(
   z.discriminatedUnion("type", [
     z.object({ type: z.literal("output"), stream: z.enum(["stdout", "stderr"]), data }),
     z.object({ type: z.literal("read-stdin") }),
     z.object({ type: z.literal("file"), change }),
+    z.object({ type: z.literal("took"), claims }),
+    spawn,
+    z.object({ type: z.literal("kill"), pid: id, signal }),
     z.object({ type: z.enum(["resolve", "connect"]), socket, host: text, port, source }),
     z.object({ type: z.literal("listen"), socket, port, host: z.optional(text) }),
     z.object({ type: z.literal("send"), socket, data, source }),
@@ -44,11 +92,13 @@ const effects = z.array(
 const fromWorker = z.discriminatedUnion("type", [
   z.object({ type: z.literal("effects"), effects }),
   z.object({ type: z.literal("need"), bundles: z.array(bundle).check(z.minLength(1)) }),
+  z.object({ type: z.literal("claim"), effects, claims }),
   z.object({ type: z.literal("wait"), effects, until: z.nullable(z.number()) }),
   z.object({
     type: z.literal("exit"),
     effects,
     code: z.int(),
+    signal: z.optional(signal),
     error: z.optional(z.object({ name: text, message: text, source })),
   }),
   z.object({ type: z.literal("ready") }),

@@ -1,133 +1,127 @@
-import { dirname } from "pathe";
-import { LIMITS, mebibytes } from "./limits";
-import type { FileChange } from "./protocol";
+import { dirname, join } from "pathe";
+import { Disk } from "./files/disk";
+import { FileError } from "./files/errors";
+import { FileTree, type Place } from "./files/file-tree";
+import { Inode, Volume, type InodeChange, type Stamp } from "./files/inode";
+import { addName, rename, requireMovable, requireRemovable, requireWritable } from "./files/operations";
+import type { Attributes, InodeKind } from "./files/protocol";
+import type { Sink } from "./streams";
 
-export type FileErrorCode = "EISDIR" | "ENOTDIR" | "ENOSPC";
+export { FileError };
 
-export class FileError extends Error {
-  constructor(
-    readonly code: FileErrorCode,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
-/** Spare room at the end keeps appending to a log linear. */
-interface StoredFile {
-  bytes: Uint8Array;
-  size: number;
-}
+/** Paths are absolute. `remove` takes a folder with all that it holds; the others make missing folders. */
+export type FileChange =
+  { op: "write" | "append"; path: string; data: Uint8Array } | { op: "mkdir" | "remove"; path: string };
 
 /** `author` is whatever the caller of `apply` passed, so that a listener can skip its own changes. */
-export type FileListener = (change: FileChange, author: unknown) => void;
+export type FileListener = (change: { path: string }, author: unknown) => void;
 
-/** Files and folders by absolute, normalised path. The machine has the original, and each process a copy. */
-export class FileSystem {
-  private readonly files = new Map<string, StoredFile>();
-  private readonly folders = new Set(["/"]);
-  private readonly listeners = new Set<FileListener>();
-  private totalBytes = 0;
-
-  /** The bytes stay the file system's own: copy them before changing or posting them. */
-  read(path: string): Uint8Array | undefined {
-    const file = this.files.get(path);
-    return file?.bytes.subarray(0, file.size);
+/** One host's files, as the shell and its tools change them. Each method that does so may throw a `FileError`. */
+export class FileSystem extends FileTree {
+  constructor(readonly disk: Disk = new Disk()) {
+    super(new Inode(disk.nextId(), "folder", new Volume(disk.nextId()), disk.clock.now()));
   }
 
-  isFile(path: string): boolean {
-    return this.files.has(path);
-  }
-
-  isFolder(path: string): boolean {
-    return this.folders.has(path);
-  }
-
-  /** The names directly inside a folder, sorted. */
-  list(folder: string): string[] {
-    const prefix = prefixOf(folder);
-    return [...this.folders, ...this.files.keys()]
-      .filter((path) => path !== folder && path.startsWith(prefix) && !path.includes("/", prefix.length))
-      .map((path) => path.slice(prefix.length))
-      .toSorted();
-  }
-
-  /** The paths of all files at any depth below a folder. */
-  filesBelow(folder: string): string[] {
-    return [...this.files.keys()].filter((path) => path.startsWith(prefixOf(folder)));
-  }
-
-  /** The changes that rebuild this file system from nothing. */
-  snapshot(): FileChange[] {
-    return [
-      ...[...this.folders].map((path): FileChange => ({ op: "mkdir", path })),
-      ...[...this.files].map(([path, file]): FileChange => ({
-        op: "write",
-        path,
-        data: file.bytes.slice(0, file.size),
-      })),
-    ];
-  }
-
+  /** Hears of each path that is written, made or removed, by whichever host. */
   subscribe(listener: FileListener): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
+    const watcher = ({ inode, name, author, onlyLocks }: InodeChange): void => {
+      for (const parent of onlyLocks ? [] : this.pathsOf(inode)) {
+        const path = name === undefined ? parent : join(parent, name);
+        const moved = name !== undefined && inode.entries.get(name)?.entries.size ? this.filesBelow(path) : [];
+        for (const changed of [path, ...moved]) listener({ path: changed }, author);
+      }
+    };
+    const volumes = [this.root.volume, ...[...this.mounts.values()].map(({ inode }) => inode.volume)];
+    for (const volume of volumes) volume.watchers.add(watcher);
+    return () => volumes.forEach((volume) => volume.watchers.delete(watcher));
   }
 
-  /** Throws a `FileError` if the change cannot be made. */
   apply(change: FileChange, author?: unknown): void {
-    if ("data" in change) this.store(change.path, change.data, change.op === "append");
-    else if (change.op === "mkdir") this.makeFolder(change.path);
-    else this.remove(change.path);
-    for (const listener of this.listeners) listener(change, author);
+    const stamp = this.stamp(author);
+    if (change.op === "mkdir") return void this.ensure(change.path, "folder", stamp);
+    if (!("data" in change)) return this.remove(change.path, stamp);
+    const file = this.writableFile(change.path, stamp);
+    const offset = change.op === "append" ? file.size : 0;
+    if (change.data.length > 0) file.write(offset, change.data, stamp);
+    if (change.op === "write") file.truncate(change.data.length, stamp);
   }
 
-  private store(path: string, data: Uint8Array, append: boolean): void {
-    if (this.folders.has(path)) throw new FileError("EISDIR", `${path}: Is a directory`);
-    const old = this.files.get(path);
-    const kept = append && old ? old.size : 0;
-    const size = kept + data.length;
-    const growth = size - (old?.size ?? 0);
-    if (this.totalBytes + growth > LIMITS.fileBytes) {
-      throw new FileError("ENOSPC", `No space left: files may hold ${mebibytes(LIMITS.fileBytes)} in all`);
-    }
-    if (!old) this.makeRoomFor(path);
-
-    let bytes = old?.bytes;
-    if (!bytes || kept === 0 || bytes.length < size) {
-      bytes = new Uint8Array(size + kept);
-      if (old) bytes.set(old.bytes.subarray(0, kept));
-    }
-    bytes.set(data, kept);
-    this.files.set(path, { bytes, size });
-    this.totalBytes += growth;
+  /** Adds to the end of one file, whatever happens to its name. */
+  appender(file: Inode): Sink {
+    return { tty: false, write: (data) => file.write(file.size, data, this.stamp()) };
   }
 
-  private makeFolder(path: string): void {
-    if (this.folders.has(path)) return;
-    if (this.files.has(path)) throw new FileError("ENOTDIR", `${path}: Not a directory`);
-    this.makeRoomFor(path);
-    this.folders.add(path);
+  /** Throws EXDEV between mounts, where the caller must copy instead. */
+  rename(from: string, to: string): void {
+    const [source, target] = [this.locate(from, false), this.locate(to, false)];
+    requireMovable(source, target);
+    rename(source.folder, source.name, target.folder, target.name, this.stamp());
   }
 
-  private makeRoomFor(path: string): void {
-    this.makeFolder(dirname(path));
-    if (this.files.size + this.folders.size >= LIMITS.files) {
-      throw new FileError("ENOSPC", `No space left: there may be ${LIMITS.files} files and folders`);
-    }
+  setAttributes(path: string, attributes: Partial<Attributes>): void {
+    const place = this.existing(path);
+    requireWritable(place);
+    place.inode.setAttributes(attributes, this.stamp());
   }
 
-  private remove(path: string): void {
-    for (const file of this.folders.has(path) ? this.filesBelow(path) : [path]) {
-      this.totalBytes -= this.files.get(file)?.size ?? 0;
-      this.files.delete(file);
-    }
-    for (const folder of this.folders) {
-      if (folder !== "/" && (folder === path || folder.startsWith(prefixOf(path)))) this.folders.delete(folder);
-    }
+  /** Shows a folder or a file of another tree at `path`. A process sees the mounts that there were when it started. */
+  mount(path: string, source: FileSystem, sourcePath: string, { readOnly = false } = {}): void {
+    const { inode, readOnly: sourceIsReadOnly } = source.existing(sourcePath);
+    this.ensure(path, inode.kind, this.stamp());
+    const { folder, name } = this.locate(path);
+    const point = folder.entries.get(name);
+    if (!point) throw FileError.at(path, "EBUSY");
+    this.mounts.set(point, { inode, readOnly: readOnly || sourceIsReadOnly });
   }
-}
 
-function prefixOf(folder: string): string {
-  return folder === "/" ? folder : `${folder}/`;
+  /** Copies a file, or a folder with all that it holds, over what is at `path`. Modes and times are kept. */
+  copyFrom(source: FileSystem, sourcePath: string, path: string): void {
+    const original = source.existing(sourcePath, false).inode;
+    const stamp = this.stamp();
+    const names = source.list(sourcePath);
+    if (original.kind === "symlink") this.remove(path, stamp);
+    else if (original.kind === "file") this.apply({ op: "write", path, data: original.data });
+    const { inode: copy } = this.ensure(path, original.kind, stamp);
+    copy.target = original.target;
+    if (original.kind === "folder")
+      for (const name of names) this.copyFrom(source, join(sourcePath, name), join(path, name));
+    copy.setAttributes(original, stamp);
+  }
+
+  private stamp(author?: unknown): Stamp {
+    return { at: Math.floor(this.disk.clock.now()), author };
+  }
+
+  private existing(path: string, follow = true): Place & { inode: Inode } {
+    const place = this.locate(path, follow);
+    if (!place.inode) throw FileError.at(path, "ENOENT");
+    return { ...place, inode: place.inode };
+  }
+
+  private writableFile(path: string, stamp: Stamp): Inode {
+    const place = this.ensure(path, "file", stamp);
+    requireWritable(place);
+    return place.inode;
+  }
+
+  private ensure(path: string, kind: InodeKind, stamp: Stamp): Place & { inode: Inode } {
+    if (!this.isFolder(dirname(path))) this.ensure(dirname(path), "folder", stamp);
+    const place = this.locate(path);
+    if (place.inode && place.inode.kind !== kind) throw FileError.at(path, kind === "folder" ? "ENOTDIR" : "EISDIR");
+    if (place.inode) return { ...place, inode: place.inode };
+    requireWritable(place);
+    const inode = new Inode(this.disk.nextId(), kind, place.folder.volume, stamp.at);
+    addName(place.folder, place.name, inode, stamp);
+    return { ...place, inode };
+  }
+
+  private remove(path: string, stamp: Stamp): void {
+    const inode = this.find(path, false);
+    if (!inode) return;
+    for (const name of inode.entries.keys()) this.remove(join(path, name), stamp);
+    if (inode === this.root) return;
+    const place = this.locate(path, false);
+    requireRemovable(place);
+    place.folder.unlink(place.name, stamp);
+  }
 }

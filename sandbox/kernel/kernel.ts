@@ -3,11 +3,15 @@ import { Installation } from "../packages/installation";
 import type { Package } from "../packages/package";
 import type { Clock } from "../time/clock";
 import { Random } from "../time/random";
+import type { Lineage, RunCommand } from "./children";
 import { FileSystem } from "./file-system";
+import { Claims } from "./files/claims";
+import { Disk } from "./files/disk";
 import type { Host } from "./host";
 import { LIMITS } from "./limits";
 import { Network } from "./network";
 import type { Pace } from "./pace";
+import { Pids } from "./pids";
 import { Process, type ProcessSpec } from "./process";
 import { PROJECT_DIR } from "./protocol";
 import type { Workers } from "./workers";
@@ -34,26 +38,37 @@ export class Kernel {
   /** The learner's own computer, where terminals open. */
   readonly host: Host;
   readonly processes = new Map<number, Process>();
+  readonly pids = new Pids();
+  readonly claims: Claims;
+  /** Starts the children of programs. Whoever has commands sets it. */
+  runCommand: RunCommand = () => "ENOENT";
   /** Running totals, from which a process learns what its own turn caused. */
   readonly activity = { published: 0, progress: 0 };
   /** Hears what any program prints. Output is too bulky for the event log. */
   onOutput: (pid: number, data: Uint8Array) => void = () => {};
   private readonly listeners = new Set<(event: LogEvent) => void>();
-  private lastPid = 100;
+  private readonly disk: Disk;
 
   constructor(options: KernelOptions) {
     this.clock = options.clock;
     this.pace = options.pace;
     this.workers = options.workers;
     this.random = new Random(options.seed);
+    this.disk = new Disk(this.clock);
+    this.claims = new Claims(this.clock);
     this.network = new Network(this.clock, "warren");
     this.host = {
-      files: new FileSystem(),
+      files: this.newFileSystem(),
       network: this.network.gateway,
       packages: Installation.complete(options.packages),
     };
     this.host.files.apply({ op: "mkdir", path: "/tmp" });
     this.host.files.apply({ op: "mkdir", path: PROJECT_DIR });
+  }
+
+  /** An empty tree with a quota of its own, which this machine's other trees can mount. */
+  newFileSystem(): FileSystem {
+    return new FileSystem(this.disk);
   }
 
   subscribe(listener: (event: LogEvent) => void): () => void {
@@ -75,7 +90,11 @@ export class Kernel {
   }
 
   spawn(spec: ProcessSpec): Process {
-    const process = new Process(this, ++this.lastPid, spec);
+    const given = spec.lineage;
+    const lineage: Lineage = given && !given.program ? given : { pid: this.pids.next(), parentPid: given?.parentPid };
+    const process = new Process(this, lineage, spec);
+    lineage.program = process;
+    if (lineage !== given) this.pids.add(spec.host, lineage, process);
     this.processes.set(process.pid, process);
     this.emit(this.startOf(process));
     if (this.processes.size > LIMITS.processes) process.exceed(`${LIMITS.processes} programs are running already.`);
@@ -89,7 +108,7 @@ export class Kernel {
 
   dispose(): void {
     this.listeners.clear();
-    for (const process of this.processes.values()) process.signal("SIGKILL");
+    this.pids.killAll();
   }
 
   private startOf({ pid, label, spec }: Process): LogEvent {

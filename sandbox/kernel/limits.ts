@@ -2,7 +2,7 @@ const MEBIBYTE = 1024 * 1024;
 
 /** What a learner's programs may use. docs/machine.md lists these. */
 export const LIMITS = {
-  processes: 12,
+  processes: 40,
   socketsPerProcess: 600,
   /** Room for the largest entry that may be handed in, the starter, and what its programs write. */
   files: 10_000,

@@ -63,6 +63,19 @@ export class ProcessSockets {
     for (const socket of waiting) socket.drained();
   }
 
+  /** Takes a socket that the machine has opened for the process, and gives its number. */
+  accept(socket: Socket): number {
+    this.adopt(--this.lastAccepted, socket);
+    return this.lastAccepted;
+  }
+
+  /** Gives a socket away, still open. */
+  handOver(id: number): Socket | undefined {
+    const socket = this.sockets.get(id);
+    this.sockets.delete(id);
+    return socket;
+  }
+
   closeAll(): void {
     for (const id of [...this.listeners.keys(), ...this.sockets.keys()]) this.close(id);
   }
@@ -122,7 +135,7 @@ export class ProcessSockets {
     this.owner.give({ type: "listening", socket: id, port: listener.port });
   }
 
-  private adopt(id: number, socket: Socket): void {
+  adopt(id: number, socket: Socket): void {
     this.sockets.set(id, socket);
     socket.attach({
       data: (bytes) => {

@@ -7,12 +7,16 @@
 import { basename } from "pathe";
 import type { ProcessEnd, RuntimeName } from "../events/log-event";
 import type { Timer } from "../time/clock";
-import { FileError } from "./file-system";
+import { Children, type Lineage } from "./children";
+import type { Claimant } from "./files/claims";
+import { FileError } from "./files/errors";
+import { ProcessFiles } from "./files/process-files";
 import type { Host } from "./host";
 import { LIMITS } from "./limits";
 import type { Kernel } from "./kernel";
 import { ProcessSockets } from "./process-sockets";
 import type { Effect, FromProcess, Input, ToProcess } from "./protocol";
+import { isFatal } from "./signals";
 import { SIGNAL_EXIT_CODES, writeText, type Job, type Signal, type Stdio } from "./streams";
 import { Usage } from "./usage";
 import type { ProcessWorker } from "./workers";
@@ -25,15 +29,31 @@ export interface ProcessSpec {
   env: Record<string, string>;
   cwd: string;
   stdio: Stdio;
+  lineage?: Lineage;
 }
 
-type TurnEnd = Extract<FromProcess, { type: "wait" | "exit" }>;
+type TurnEnd = Extract<FromProcess, { type: "wait" | "exit" | "claim" }>;
 
 /** How long a signal waits for a busy program to reach a blocking call, where it could handle it. */
 const SIGNAL_GRACE_MS = 300;
+/** These end a program that does not get that far. Any other waits for it. */
+const URGENT = new Set<Signal>(["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"]);
+/** A terminal sends these to a program and its children alike. */
+const FOR_CHILDREN_TOO = new Set<Signal>(["SIGHUP", "SIGINT", "SIGKILL"]);
 
-export class Process implements Job {
+export interface SignalOptions {
+  /** Sent to one process id, as by `kill`. */
+  alone?: boolean;
+  /** For the first process of a container, which only SIGKILL ends against its will. */
+  ifHandled?: boolean;
+}
+
+export class Process implements Job, Claimant {
+  readonly pid: number;
   readonly label: string;
+  readonly files: ProcessFiles;
+  exitCode: number | undefined;
+  killedBy: Signal | undefined;
   readonly done: Promise<number>;
   /** Stands between the program and each of its effects, so that a check can kill it in the middle of a turn. */
   intercept: (effect: Effect, next: Effect | undefined, apply: () => void) => void = (_, __, apply) => apply();
@@ -42,6 +62,7 @@ export class Process implements Job {
   private worker: ProcessWorker | undefined;
   private workerState: Parameters<ProcessWorker["release"]>[0] = "unused";
   private readonly sockets: ProcessSockets;
+  private readonly children: Children;
   private readonly usage: Usage;
   private readonly cleanUps: (() => void)[] = [];
   private readonly bundlesSent = new Set<string>();
@@ -54,12 +75,17 @@ export class Process implements Job {
   private releaseClock: (() => void) | undefined;
   private readsStdin = false;
   private idleTurns = 0;
+  private fileNews = false;
+  private pidsVersion = -1;
+  private paused = false;
+  private afterPause: (() => void) | undefined;
 
   constructor(
     private readonly kernel: Kernel,
-    readonly pid: number,
+    private readonly lineage: Lineage,
     readonly spec: ProcessSpec,
   ) {
+    const pid = (this.pid = lineage.pid);
     this.label = labelOf(spec);
     this.done = new Promise((resolve) => (this.finish = resolve));
     this.usage = new Usage(kernel.clock, kernel.pace.virtualTime);
@@ -69,12 +95,15 @@ export class Process implements Job {
       give: (input) => this.give(input),
       exceed: (limit) => this.exceed(limit),
     });
-    this.timer = kernel.pace.soon(0, () => void this.launch());
+    this.files = new ProcessFiles(spec.host.files, pid, () => this.give());
+    const { sockets, files } = this;
+    this.children = new Children(kernel, { pid, spec, sockets, files, give: (input) => this.give(input) });
+    this.timer = kernel.pace.soon(0, () => this.unlessPaused(() => void this.launch()));
   }
 
   /** Blocked with nothing to do until some time passes or some input comes. */
   get isIdle(): boolean {
-    return this.state === "spinning" || (this.state === "waiting" && !this.wakeIsDue);
+    return this.state === "spinning" || this.afterPause !== undefined || (this.state === "waiting" && !this.wakeIsDue);
   }
 
   /** Polls without a pause, so it will never be idle. */
@@ -82,13 +111,30 @@ export class Process implements Job {
     return this.idleTurns > 20;
   }
 
-  signal(signal: Signal): void {
-    if (this.state === "ended") return;
-    this.kernel.emit({ type: "process.signalled", at: this.kernel.clock.now(), pid: this.pid, signal });
+  signal(signal: Signal, { alone = false, ifHandled = false }: SignalOptions = {}): void {
+    const { state, kernel } = this;
+    if (state === "ended") return;
+    if (isFatal(signal)) kernel.emit({ type: "process.signalled", at: kernel.clock.now(), pid: this.pid, signal });
+    if (!alone && FOR_CHILDREN_TOO.has(signal)) this.children.signalAll(signal);
     const kill = (): void => this.end({ exitCode: SIGNAL_EXIT_CODES[signal], signal });
-    if (signal === "SIGKILL" || this.state === "starting" || this.state === "spinning") return kill();
-    this.give({ type: "signal", signal });
-    if (this.state === "running") this.signalTimer ??= this.kernel.clock.setTimer(SIGNAL_GRACE_MS, kill);
+    if (signal === "SIGKILL" || (state === "starting" && isFatal(signal) && !ifHandled)) return kill();
+    const isUrgent = URGENT.has(signal) && !ifHandled;
+    if (isUrgent && state === "spinning" && !alone) return kill();
+    this.give({ type: "signal", signal, ifHandled });
+    if (isUrgent && state !== "waiting") this.signalTimer ??= kernel.clock.setTimer(SIGNAL_GRACE_MS, kill);
+  }
+
+  /** A paused process ends the turn that it is in, and gets no other. Its input waits. */
+  setPaused(paused: boolean): void {
+    const { afterPause } = this;
+    this.paused = paused;
+    if (paused || !afterPause || this.state === "ended") return;
+    this.afterPause = undefined;
+    this.timer = this.kernel.pace.soon(0, () => this.unlessPaused(afterPause));
+  }
+
+  answer(held: string[]): void {
+    this.worker!.post({ type: "claimed", now: this.kernel.clock.now(), held, files: this.files.takeUpdates() });
   }
 
   exceed(limit: string): void {
@@ -111,16 +157,20 @@ export class Process implements Job {
     }
     if (this.state === "ended") return this.worker.release("unused");
 
-    this.cleanUps.push(
-      host.files.subscribe((change, author) => author === this || this.give({ type: "file", change })),
-    );
+    const { parentPid = 1, channels = [], inherit } = this.lineage;
+    kernel.claims.beginTurn(this);
     this.beginTurn({
       type: "launch",
       pid,
+      parentPid,
+      firstChildPid: kernel.pids.nextRange(),
+      pids: this.takePids()!,
+      channels: channels.map((socket) => this.sockets.accept(socket)),
+      inherit,
       args,
       env,
       cwd,
-      files: host.files.snapshot(),
+      files: this.files.image(),
       packages: host.packages.forLaunch(runtime),
       tty: { stdin: stdio.stdin.tty, stdout: stdio.stdout.tty, stderr: stdio.stderr.tty },
       now: kernel.clock.now(),
@@ -168,9 +218,11 @@ export class Process implements Job {
     for (const effect of message.effects) this.effects.push(effect);
     const limit = this.usage.countEffects(message.effects);
     if (limit) return this.abandonTurn(limit);
-    if (message.type !== "effects") return this.endTurn(message);
+    const { pace, claims } = this.kernel;
+    if (message.type !== "effects" && (message.type !== "claim" || pace.virtualTime)) return this.endTurn(message);
     // Where a turn is cut into batches depends on real time, so a virtual clock takes its effects all together.
-    if (!this.kernel.pace.virtualTime) this.applyEffects();
+    if (!pace.virtualTime) this.applyEffects();
+    if (message.type === "claim") claims.ask(this, message.claims);
   }
 
   private abandonTurn(limit: string): void {
@@ -180,9 +232,7 @@ export class Process implements Job {
 
   private endTurn(end: TurnEnd): void {
     this.timer.cancel();
-    this.signalTimer?.cancel();
-    this.signalTimer = undefined;
-    this.workerState = "waiting";
+    if (end.type !== "claim") this.workerState = "waiting";
     if (end.type === "exit") {
       this.worker?.release("exited");
       this.worker = undefined;
@@ -198,17 +248,27 @@ export class Process implements Job {
     const resumeAt = this.applyEffects();
     if (this.state === "ended") return;
     if (resumeAt !== undefined) this.timer = clock.setTimer(resumeAt - clock.now(), () => this.catchUp(end));
-    else if (end.type === "exit") this.end({ exitCode: end.code, error: end.error });
-    else this.wait(end.until ?? Infinity);
+    else if (end.type === "exit") this.end({ exitCode: end.code, error: end.error }, end.signal);
+    else if (end.type === "wait") this.wait(end.until ?? Infinity);
+    else {
+      // The others have now caught up with its spin, and none of them is in the middle of a turn.
+      const answer = { type: "claimed", held: end.claims } as const;
+      this.timer = clock.setTimer(0, () =>
+        this.beginTurn({ ...answer, now: clock.now(), files: this.files.takeUpdates() }),
+      );
+    }
   }
 
   private wait(until: number): void {
     const { clock } = this.kernel;
     this.state = "waiting";
+    this.signalTimer?.cancel();
+    this.signalTimer = undefined;
+    this.kernel.claims.endTurn(this);
     this.wakeIsDue = false;
     const limit = this.usage.countTurn(this.kernel.activity.published);
     if (limit) return this.exceed(limit);
-    if (until <= clock.now() || this.inputs.some(wakesProcess)) {
+    if (until <= clock.now() || this.inputs.length > 0 || this.fileNews) {
       this.idleTurns++;
       this.wakeSoon();
     } else if (until < Infinity) {
@@ -216,10 +276,12 @@ export class Process implements Job {
     }
   }
 
-  private give(input: Input): void {
+  /** With no input, it only wakes the process, to look at a file that it watches. */
+  private give(input?: Input): void {
     if (this.state === "ended") return;
-    this.inputs.push(input);
-    if (this.state === "waiting" && !this.wakeIsDue && wakesProcess(input)) this.wakeSoon();
+    if (input) this.inputs.push(input);
+    else this.fileNews = true;
+    if (this.state === "waiting" && !this.wakeIsDue) this.wakeSoon();
   }
 
   private wakeSoon(): void {
@@ -229,8 +291,26 @@ export class Process implements Job {
   }
 
   private wake(): void {
-    this.beginTurn({ type: "wake", now: this.kernel.clock.now(), inputs: this.inputs.splice(0) });
-    this.sockets.drained();
+    this.wakeIsDue = true;
+    this.unlessPaused(() => {
+      const news = { inputs: this.inputs.splice(0), files: this.files.takeUpdates(), pids: this.takePids() };
+      this.fileNews = false;
+      this.kernel.claims.beginTurn(this);
+      this.beginTurn({ type: "wake", now: this.kernel.clock.now(), ...news });
+      this.sockets.drained();
+    });
+  }
+
+  private unlessPaused(run: () => void): void {
+    if (this.paused) this.afterPause = run;
+    else run();
+  }
+
+  private takePids(): number[] | undefined {
+    const { pids } = this.kernel;
+    if (this.pidsVersion === pids.version) return undefined;
+    this.pidsVersion = pids.version;
+    return pids.on(this.spec.host);
   }
 
   /** Stops at an effect that lies in the future, and returns its time. */
@@ -263,7 +343,10 @@ export class Process implements Job {
       else if (effect.type === "output") {
         kernel.onOutput(pid, effect.data);
         this.spec.stdio[effect.stream].write(effect.data);
-      } else if (effect.type === "file") this.spec.host.files.apply(effect.change, this);
+      } else if (effect.type === "file") this.files.apply(effect.change);
+      else if (effect.type === "took") this.take(effect.claims);
+      else if (effect.type === "spawn") this.children.start(effect);
+      else if (effect.type === "kill") kernel.pids.kill(this.spec.host, effect.pid, effect.signal);
       else if (effect.type === "read-stdin") this.readStdin();
       else if (effect.type === "unsent") kernel.emit({ ...effect, type: "process.unsent", at, pid });
       else if (effect.type === "unsupported") kernel.emit({ ...effect, type: "process.unsupported", at, pid });
@@ -272,6 +355,12 @@ export class Process implements Job {
       if (!(error instanceof FileError)) throw error;
       this.exceed(error.message);
     }
+  }
+
+  private take(claims: string[]): void {
+    if (this.kernel.claims.take(this, claims) && !this.files.hasMissed(claims)) return;
+    const reason = "another program changed or locked the same file during one long stretch of synchronous code";
+    this.lack("a shared file", new Error(`${reason}, which this sandbox cannot put in order. Await a timer first.`));
   }
 
   private readStdin(): void {
@@ -284,23 +373,23 @@ export class Process implements Job {
     );
   }
 
-  private end(end: ProcessEnd): void {
+  /** `signal` is one that the runtime did not handle. */
+  private end(end: ProcessEnd, signal = end.signal): void {
     if (this.state === "ended") return;
+    this.exitCode = end.exitCode;
+    this.killedBy = signal;
     this.state = "ended";
     this.timer.cancel();
     this.signalTimer?.cancel();
     for (const cleanUp of this.cleanUps) cleanUp();
     this.worker?.release(this.workerState);
     this.sockets.closeAll();
+    this.files.close();
+    this.kernel.claims.endTurn(this);
     this.kernel.ended(this, end);
     this.releaseClock?.();
     this.finish(end.exitCode);
   }
-}
-
-/** A changed file wakes nobody: it travels with the next turn. */
-function wakesProcess(input: Input): boolean {
-  return input.type !== "file";
 }
 
 /** The program's file, or the runtime's name for a program given on the command line. */

@@ -2,18 +2,17 @@
 //
 // They take turns. `launch` or `wake` gives the process the turn, with all that has happened since its last one. It
 // runs until it would block, and then answers `wait` or `exit` with the effects of its turn. Nothing reaches a process
-// during its turn, so on the virtual clock a run is the same every time. A process keeps its own copy of the files,
-// because Node's `fs` and Python's `open` cannot wait for an answer.
+// during its turn, so on the virtual clock a run is the same every time. files/protocol.ts says how files are shared.
 
 import type { ProgramError } from "../events/log-event";
-import type { SourceLocation } from "../events/values";
+import type { Signal, SourceLocation } from "../events/values";
 import type { Package } from "../packages/package";
+import type { FileImage, FileOperation, InodeState } from "./files/protocol";
 
 export const PROJECT_DIR = "/home/student/lab";
 
-/** Paths are absolute. `remove` takes a folder with all that it holds; `write` makes missing folders. */
-export type FileChange =
-  { op: "write" | "append"; path: string; data: Uint8Array } | { op: "mkdir" | "remove"; path: string };
+/** How many ids a process has for its children. */
+export const CHILD_PIDS = 1000;
 
 export type SocketErrorCode =
   "ECONNREFUSED" | "ECONNRESET" | "ENOTFOUND" | "ENETUNREACH" | "EHOSTUNREACH" | "ETIMEDOUT" | "EADDRINUSE";
@@ -23,8 +22,11 @@ export type Input =
   | { type: "stdin"; data: Uint8Array }
   | { type: "stdin-end" }
   /** The first process of a container gets only the signals for which it has a handler. */
-  | { type: "signal"; signal: "SIGINT" | "SIGTERM"; ifHandled?: boolean }
-  | { type: "file"; change: FileChange }
+  | { type: "signal"; signal: Signal; ifHandled?: boolean }
+  | { type: "spawned"; pid: number }
+  | { type: "spawn-error"; pid: number; code: "ENOENT" | "EACCES" | "EAGAIN" }
+  /** After a signal, `code` is 128 plus its number. All that the child wrote has arrived by now. */
+  | { type: "child-exit"; pid: number; code: number; signal?: Signal }
   | { type: "resolved"; socket: number; addresses: string[] }
   | { type: "connected"; socket: number; localPort: number; localAddress: string; remoteAddress: string }
   | { type: "listening"; socket: number; port: number }
@@ -34,11 +36,39 @@ export type Input =
   | { type: "end"; socket: number }
   | { type: "socket-error"; socket: number; code: SocketErrorCode; address?: string };
 
+/** `pipe` names a new socket of the parent's. `socket` gives one away, such as the pipe from another child. */
+export type ChildStream =
+  "inherit" | "null" | { pipe: number } | { socket: number } | { inode: number; position: number };
+
+/** Answered by `spawned` and later `child-exit`, or by `spawn-error`. */
+export interface Spawn {
+  type: "spawn";
+  /** From the parent's own range. */
+  pid: number;
+  /** A program, a tool or a script, and its arguments. */
+  command: string[];
+  env: Record<string, string>;
+  cwd: string;
+  stdin: ChildStream;
+  stdout: ChildStream;
+  stderr: ChildStream | "stdout";
+  /** New sockets of the parent's, whose other ends the child finds in its launch. */
+  channels?: number[];
+  /** Makes it a fork: the parent's own runtime and arguments take the place of `command`, and get these bytes. */
+  inherit?: Uint8Array;
+  /** Ctrl+C does not reach it. */
+  detached?: boolean;
+}
+
 export type Effect =
   | { type: "output"; stream: "stdout" | "stderr"; data: Uint8Array }
   /** Standard input is sent from now on. Until then, what is typed stays with the terminal. */
   | { type: "read-stdin" }
-  | { type: "file"; change: FileChange }
+  | { type: "file"; change: FileOperation }
+  /** The process has used these claims without asking, because it could not wait. */
+  | { type: "took"; claims: string[] }
+  | Spawn
+  | { type: "kill"; pid: number; signal: Signal }
   /** Answered by `resolved` or `ENOTFOUND`. The port only says what the name was wanted for. */
   | { type: "resolve"; socket: number; host: string; port: number; source?: SourceLocation }
   | { type: "connect"; socket: number; host: string; port: number; source?: SourceLocation }
@@ -56,11 +86,19 @@ export type Effect =
 export interface Launch {
   type: "launch";
   pid: number;
+  parentPid: number;
+  /** Where the range of ids for its children starts. */
+  firstChildPid: number;
+  /** The processes on its host. */
+  pids: number[];
+  /** Open sockets, one for each of the `channels` of the spawn. */
+  channels: number[];
+  inherit?: Uint8Array;
   /** What follows `python` or `node` on the command line. */
   args: string[];
   env: Record<string, string>;
   cwd: string;
-  files: FileChange[];
+  files: FileImage;
   /** Those of its runtime that its host has. Where a name comes twice, programs get the first. */
   packages: Package[];
   tty: { stdin: boolean; stdout: boolean; stderr: boolean };
@@ -72,7 +110,10 @@ export interface Launch {
 
 export type ToProcess =
   | Launch
-  | { type: "wake"; now: number; inputs: Input[] }
+  /** `pids` comes only when it has changed. */
+  | { type: "wake"; now: number; inputs: Input[]; files: InodeState[]; pids?: number[] }
+  /** The answer to `claim`: all that the process now holds, which may be nothing yet. */
+  | { type: "claimed"; now: number; held: string[]; files: InodeState[] }
   /** The answer to `need`, in its order. */
   | { type: "bundles"; bundles: Uint8Array[] }
   /** Sent only to a waiting process: drop the program without running any more of it. */
@@ -83,9 +124,11 @@ export type FromProcess =
   | { type: "effects"; effects: Effect[] }
   /** Send me these bundles, by their paths among the site's assets; the turn goes on. */
   | { type: "need"; bundles: string[] }
+  /** The turn goes on after the answer. */
+  | { type: "claim"; effects: Effect[]; claims: string[] }
   /** Wake me for any input, or at `until`. */
   | { type: "wait"; effects: Effect[]; until: number | null }
-  | { type: "exit"; effects: Effect[]; code: number; error?: ProgramError };
+  | { type: "exit"; effects: Effect[]; code: number; error?: ProgramError; signal?: Signal };
 
 /** Between programs. A worker that can run no more of them says `spent`, and is replaced. */
 export type FromWorker = FromProcess | { type: "ready" } | { type: "spent"; reason?: string };

@@ -1,7 +1,13 @@
-export type Signal = "SIGINT" | "SIGTERM" | "SIGKILL";
+import type { Signal } from "../events/values";
+import { SIGNAL_NAMES, SIGNALS } from "./signals";
+
+export type { Signal };
 
 /** How a shell reports a command that a signal ended. */
-export const SIGNAL_EXIT_CODES: Record<Signal, number> = { SIGINT: 130, SIGKILL: 137, SIGTERM: 143 };
+export const SIGNAL_EXIT_CODES = Object.fromEntries(SIGNAL_NAMES.map((name) => [name, 128 + SIGNALS[name]])) as Record<
+  Signal,
+  number
+>;
 
 /** Anything that runs: a process, or a whole shell line. */
 export interface Job {

@@ -10,7 +10,7 @@ const EFFECT_OVERHEAD_BYTES = 64;
 const TURNS_PER_MS = 2 / SLOWEST_ROUND_TRIP_MS;
 /** To receive a message, work on it, answer it and hear the confirm. */
 const TURNS_PER_MESSAGE = 4;
-const AWAITS_INPUT = new Set<Effect["type"]>(["connect", "listen", "read-stdin"]);
+const AWAITS_INPUT = new Set<Effect["type"]>(["connect", "listen", "read-stdin", "spawn"]);
 
 /** What one process has used. Each method returns the limit that was passed, in words for the learner. */
 export class Usage {

@@ -7,6 +7,7 @@ import { LIMITS } from "../kernel/limits";
 import { writeProjectFiles } from "../kernel/project-files";
 import type { Files } from "../lesson/files";
 import type { Commands } from "../shell/context";
+import { commandRunner } from "../shell/run-command";
 import { Random } from "../time/random";
 import type { Computer } from "../tools/call";
 import { commandsOf } from "../tools/registry";
@@ -25,6 +26,7 @@ export class Machine extends Kernel implements Computer {
 
   constructor(options: MachineOptions) {
     super(options);
+    this.runCommand = commandRunner(this, this.commands);
     writeProjectFiles(this.files, options.files);
     this.broker = new Broker({
       clock: this.clock,

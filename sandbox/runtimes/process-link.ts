@@ -1,6 +1,10 @@
 import type { ProgramError } from "../events/log-event";
-import type { SourceLocation } from "../events/values";
+import type { Signal, SourceLocation } from "../events/values";
 import type { Effect, FromWorker, Input, Launch, ToProcess } from "../kernel/protocol";
+import { Claimed, MustClaim } from "./files/claimed";
+import type { FileLink } from "./files/file-copy";
+import { ProgramFiles } from "./files/program-files";
+import { KnownPids } from "./known-pids";
 import { SendBatch } from "./send-batch";
 
 // Taken before a runtime replaces them for the learner's program.
@@ -22,7 +26,17 @@ const SPIN_STEPS = [
 const heldBundles = new Map<string, Uint8Array>();
 
 /** One program's side of the process protocol. */
-export class ProcessLink {
+export class ProcessLink implements FileLink {
+  readonly files: ProgramFiles;
+  readonly pids: KnownPids;
+  /** Whether the runtime can wait in the middle of a file call. */
+  canWait = false;
+  /** Counts the turns. */
+  turn = 0;
+  private readonly claimed = new Claimed();
+  private filesAsOf: number;
+  private lockIsNews = false;
+  private takeClaims: (() => void) | undefined;
   private effects: Effect[] = [];
   private readonly sends = new SendBatch((effect) => this.effects.push(effect));
   private virtualNow: number;
@@ -37,7 +51,45 @@ export class ProcessLink {
     readonly launch: Launch,
     private readonly post: (message: FromWorker) => void,
   ) {
-    this.virtualNow = this.reportedNow = launch.now;
+    this.virtualNow = this.reportedNow = this.filesAsOf = launch.now;
+    this.files = new ProgramFiles(launch.files, this);
+    this.pids = new KnownPids(launch);
+  }
+
+  get pid(): number {
+    return this.launch.pid;
+  }
+
+  get hasNeededClaims(): boolean {
+    return this.claimed.hasNeededAny;
+  }
+
+  peek(): number {
+    return this.launch.virtualTime ? this.virtualNow : wallNow();
+  }
+
+  require(claims: string[]): void {
+    const { virtualTime } = this.launch;
+    // On the virtual clock, others run during a turn only if the program has spun the clock forward.
+    const spunMs = this.virtualNow - this.filesAsOf;
+    if (virtualTime ? spunMs === 0 : this.claimed.need(claims)) return;
+    if (this.canWait && (!virtualTime || spunMs >= 1)) throw new MustClaim(claims);
+    this.claimed.add(claims);
+    this.emit({ type: "took", claims });
+    if (!virtualTime) this.flush();
+  }
+
+  /** Asks for claims, and gets the latest files. The answer may be no. Run none of the program meanwhile. */
+  claim(claims: string[]): Promise<void> {
+    this.files.mappings.store();
+    this.post({ type: "claim", effects: this.takeEffects(), claims });
+    return new Promise((resolve) => (this.takeClaims = resolve));
+  }
+
+  /** For a runtime that cannot wait later in the turn. */
+  async claimAhead(): Promise<void> {
+    const { expected } = this.claimed;
+    while (!this.claimed.holds(expected)) await this.claim(expected);
   }
 
   /** Milliseconds since the epoch. Every clock that the program can read must come from here. */
@@ -57,7 +109,10 @@ export class ProcessLink {
     const outputIsDue =
       effect.type === "output" &&
       (++this.outputsThisTurn <= EAGER_OUTPUTS || elapsedMs() - this.flushedAtMs > OUTPUT_DELAY_MS);
-    if (outputIsDue || this.effects.length >= BATCH_EFFECTS) this.flush();
+    // Those who want the same lock learn at once that they cannot have it, however long this turn goes on.
+    const lockIsDue = this.lockIsNews && effect.type === "file" && effect.change.op === "locks";
+    if (lockIsDue) this.lockIsNews = false;
+    if (outputIsDue || lockIsDue || this.effects.length >= BATCH_EFFECTS) this.flush();
   }
 
   /** Writes to a socket. The bytes are copied. */
@@ -75,6 +130,7 @@ export class ProcessLink {
 
   /** Gives up the turn until there is input, or until the given time. After "killed", run none of the program. */
   wait(until: number | null): Promise<Input[] | "killed"> {
+    this.files.mappings.store();
     this.post({ type: "wait", effects: this.takeEffects(), until });
     return new Promise((resolve) => (this.resume = resolve));
   }
@@ -91,14 +147,21 @@ export class ProcessLink {
     return paths.map((path) => heldBundles.get(path)!);
   }
 
-  exit(code: number, error?: ProgramError): void {
-    this.post({ type: "exit", effects: this.takeEffects(), code, error });
+  exit(code: number, error?: ProgramError, signal?: Signal): void {
+    this.files.mappings.store();
+    this.post({ type: "exit", effects: this.takeEffects(), code, error, signal });
   }
 
   receive(message: Exclude<ToProcess, Launch>): void {
     if (message.type === "kill") return this.resume?.("killed");
     if (message.type === "bundles") return this.takeBundles?.(message.bundles);
-    this.virtualNow = this.reportedNow = message.now;
+    this.virtualNow = this.reportedNow = this.filesAsOf = message.now;
+    this.files.update(message.files);
+    this.claimed.reset(message.type === "claimed" ? message.held : []);
+    this.lockIsNews = message.type === "claimed";
+    if (message.type === "claimed") return this.takeClaims?.();
+    this.turn++;
+    if (message.pids) this.pids.update(message.pids);
     this.clockReads = this.outputsThisTurn = 0;
     this.resume?.(message.inputs);
   }

@@ -1,3 +1,4 @@
+import type { Lineage } from "../kernel/children";
 import type { Host } from "../kernel/host";
 import type { Kernel } from "../kernel/kernel";
 import type { ShellStdio } from "./input";
@@ -18,6 +19,8 @@ export interface Context {
   kernel: Kernel;
   host: Host;
   commands: Commands;
+  /** The process id that the first program started here takes. */
+  lineage?: Lineage;
   jobs: Jobs;
   history: string[];
   scope: Scope;

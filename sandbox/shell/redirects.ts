@@ -82,5 +82,5 @@ function openOutput(stdio: ShellStdio, files: FileSystem, name: string, path: st
   if (path === "/dev/stderr") return stdio.stderr;
   if (!files.isFolder(dirname(path))) throw new ToolError(`bash: ${name}: No such file or directory`);
   files.apply({ op: append ? "append" : "write", path, data: new Uint8Array() });
-  return { tty: false, write: (data) => files.apply({ op: "append", path, data }) };
+  return files.appender(files.find(path)!);
 }

@@ -1,4 +1,5 @@
 import { dirname } from "pathe";
+import type { Lineage } from "../kernel/children";
 import type { Host } from "../kernel/host";
 import type { Kernel } from "../kernel/kernel";
 import { PROJECT_DIR } from "../kernel/protocol";
@@ -24,6 +25,7 @@ const ENVIRONMENT = {
 export interface ShellOptions {
   host?: Host;
   cwd?: string;
+  lineage?: Lineage;
   /** Beside the usual variables. */
   env?: Record<string, string>;
   /** Somebody is typing, and is told of the jobs that `&` starts. */
@@ -35,27 +37,30 @@ export class Shell {
   readonly host: Host;
   readonly scope: Scope;
   readonly history: string[] = [];
+  private readonly lineage: Lineage | undefined;
   private readonly jobs = new Jobs();
 
   constructor(
     private readonly kernel: Kernel,
     private readonly commands: Commands,
-    { host = kernel.host, cwd = PROJECT_DIR, env = {}, interactive = false }: ShellOptions = {},
+    { host = kernel.host, cwd = PROJECT_DIR, env = {}, interactive = false, lineage }: ShellOptions = {},
   ) {
     this.host = host;
+    this.lineage = lineage;
     this.scope = new Scope(cwd, { ...ENVIRONMENT, ...env });
     this.scope.interactive = interactive;
   }
 
   /** The job never rejects: what goes wrong is printed, and gives a status. SIGKILL ends background jobs too. */
   run(line: string, { stdin, stdout, stderr }: Stdio): Job {
-    const { kernel, host, commands, scope, jobs, history } = this;
+    const { kernel, host, commands, scope, jobs, history, lineage } = this;
     const stdio = { stdin: new Input(stdin), stdout, stderr };
     const task = new Task(kernel);
     const root = new Interpreter({
       kernel,
       host,
       commands,
+      lineage,
       jobs,
       history,
       scope,

@@ -5,7 +5,8 @@ export function spawn(call: Call, runtime: RuntimeName, args: string[]): Promise
   const { machine, task, env, cwd, stdio } = call;
   task.throwIfStopped();
   task.spent.programs++;
-  return task.supervise(machine.spawn({ host: call.shell.context.host, runtime, args, env, cwd, stdio }));
+  const { host, lineage } = call.shell.context;
+  return task.supervise(machine.spawn({ host, lineage, runtime, args, env, cwd, stdio }));
 }
 
 /** `tsx`, `ts-node` and `nodemon`. The Node runtime reads TypeScript itself, and nothing watches files. */

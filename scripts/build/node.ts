@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { STATUS_CODES } from "node:http";
 import { builtinModules, createRequire } from "node:module";
 import path from "node:path";
+import { SQLITE_ASSETS, SQLITE_GLOBAL } from "../../sandbox/runtimes/node/sqlite/assets";
 import { ASSETS, bundleForBrowser, ROOT, type BuildStep } from "./step";
 
 const output = path.join(ASSETS, "node");
@@ -46,9 +47,21 @@ function nodeSurface(): { NODE_MODULES: string[]; NODE_FUNCTIONS: Record<string,
   };
 }
 
+async function buildSqlite(): Promise<void> {
+  await bundleForBrowser({
+    entryPoints: ["sandbox/runtimes/node/sqlite/index.ts"],
+    outfile: path.join(ASSETS, SQLITE_ASSETS.script),
+    globalName: SQLITE_GLOBAL,
+    keepNames: true,
+  });
+  const code = createRequire(import.meta.url).resolve("@sqlite.org/sqlite-wasm/sqlite3.wasm");
+  copyFileSync(code, path.join(ASSETS, SQLITE_ASSETS.code));
+}
+
 export const step: BuildStep = {
   output,
   async run() {
+    await buildSqlite();
     const constants = { PACKAGE_FILES: packageFiles(), HTTP_STATUS_CODES: STATUS_CODES, ...nodeSurface() };
     await bundleForBrowser({
       entryPoints: ["sandbox/runtimes/node/worker.ts"],

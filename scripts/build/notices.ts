@@ -25,6 +25,7 @@ const UNIMPORTED = [
   "@swc/helpers",
   "amqplib",
   "dotenv",
+  "@sqlite.org/sqlite-wasm",
   ...["react", "react-dom", "react-server-dom-turbopack", "scheduler", "process"].map(
     (name) => `next/dist/compiled/${name}`,
   ),

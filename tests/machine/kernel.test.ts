@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { FileError, FileSystem } from "../../sandbox/kernel/file-system";
-import type { FileChange } from "../../sandbox/kernel/protocol";
+import { FileSystem } from "../../sandbox/kernel/file-system";
 import { VirtualClock } from "../../sandbox/time/virtual-clock";
 
 test("timers fire in order of time, and then of setting, unless cancelled", () => {
@@ -17,32 +16,6 @@ test("timers fire in order of time, and then of setting, unless cancelled", () =
     const due = plans.flatMap(({ delayMs, cancelled }, index) => (cancelled ? [] : [[delayMs, index] as const]));
     expect(fired).toEqual(due.toSorted(([a], [b]) => a - b));
     expect(clock.now()).toBe(20);
-  });
-  fc.assert(property, { seed: 1 });
-});
-
-test("a process's copy of the files, made at any moment and kept in step, equals the original", () => {
-  const path = fc
-    .array(fc.constantFrom("/a", "/ab", "/b"), { minLength: 1, maxLength: 3 })
-    .map((names) => names.join(""));
-  const change: fc.Arbitrary<FileChange> = fc.oneof(
-    fc.record({ op: fc.constantFrom("write", "append"), path, data: fc.uint8Array() }),
-    fc.record({ op: fc.constantFrom("mkdir", "remove"), path }),
-  );
-  const property = fc.property(fc.array(change), fc.array(change), (before, after) => {
-    const [original, copy] = [new FileSystem(), new FileSystem()];
-    const attempt = (step: FileChange) => {
-      try {
-        original.apply(step);
-      } catch (error) {
-        if (!(error instanceof FileError)) throw error;
-      }
-    };
-    before.forEach(attempt);
-    for (const step of original.snapshot()) copy.apply(step);
-    original.subscribe((step) => copy.apply(step));
-    after.forEach(attempt);
-    expect(copy.snapshot()).toEqual(original.snapshot());
   });
   fc.assert(property, { seed: 1 });
 });

@@ -43,6 +43,8 @@ export interface LoopOwner {
   readonly ended: boolean;
   onInput(input: Input): void;
   onException(error: unknown): void;
+  /** The turn goes on when this settles. */
+  onWoken(): Promise<void> | undefined;
   onKilled(): void;
 }
 
@@ -151,7 +153,8 @@ export class EventLoop {
     this.busyRounds = 0;
     this.yieldWanted = false;
     const inputs = await this.link.wait(until);
-
+    const ready = inputs === "killed" ? undefined : this.owner.onWoken();
+    if (ready) await ready;
     this.wokeAt = this.now();
     if (inputs !== "killed") return inputs;
     this.owner.onKilled();

@@ -6,6 +6,7 @@ import { fetch } from "./builtins/fetch";
 import { performance } from "./builtins/perf-hooks";
 import { timers } from "./builtins/timers";
 import { addMissingFunctions } from "./builtins/unavailable";
+import { installLocalTime, localArguments } from "./local-time";
 import { running } from "./running";
 
 /** What Node has too. The rest goes, so that a stray `name` or `close()` is the ReferenceError that it is in Node. */
@@ -33,6 +34,7 @@ export function installGlobals(): void {
   Object.assign(globalThis, timers, perProgram, { global: globalThis, Buffer, fetch, performance, crypto: webcrypto });
   addMissingFunctions("globalThis", globalThis);
   Math.random = () => running().random.fraction();
+  installLocalTime();
   installClocks();
 }
 
@@ -41,7 +43,7 @@ function installClocks(): void {
   Date.now = now;
   globalThis.Date = Date.prototype.constructor = new Proxy(Date, {
     construct: (target, args, newTarget) =>
-      Reflect.construct(target, args.length > 0 ? args : [now()], newTarget) as Date,
+      Reflect.construct(target, args.length > 0 ? localArguments(args) : [now()], newTarget) as Date,
     apply: (target) => new target(now()).toString(),
   });
 

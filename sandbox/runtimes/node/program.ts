@@ -1,24 +1,28 @@
 import { inspect } from "node-inspect-extracted";
 import type { ProgramError } from "../../events/log-event";
-import { FileSystem } from "../../kernel/file-system";
-import type { Effect, FileChange, Input, Launch } from "../../kernel/protocol";
+import type { Signal } from "../../events/values";
+import type { Effect, Input, Launch } from "../../kernel/protocol";
+import { isFatal, SIGNALS } from "../../kernel/signals";
 import { Random } from "../../time/random";
+import type { OpenFile } from "../files/open-file";
+import type { ProgramFiles } from "../files/program-files";
 import type { ProcessLink } from "../process-link";
 import { createConsole } from "./builtins/console";
-import type { OpenFile } from "./builtins/fs-sync";
-import { SIGNALS } from "./builtins/os";
 import { Process } from "./builtins/process";
 import { StandardInput } from "./builtins/stdio";
 import type { Timeout } from "./builtins/timers";
 import { crashReport, describeError } from "./crash-report";
 import { codedError, ProgramEnded } from "./errors";
 import { EventLoop, type LoopOwner } from "./event-loop";
+import { FileSharing } from "./file-sharing";
 import { FrameTracker } from "./frame-tracker";
 import { MissingPackages } from "./modules/missing-packages";
 import { Modules } from "./modules/modules";
 import { Sockets } from "./sockets";
 import { callingLine } from "./stack";
 import { start } from "./start";
+
+export type ChildInput = Extract<Input, { pid: number }>;
 
 const EXIT_HANDLER_FAILED = 7;
 const EXIT_UNSETTLED_AWAIT = 13;
@@ -30,13 +34,15 @@ export class Program implements LoopOwner {
   readonly loop: EventLoop;
   readonly process: Process;
   readonly console = createConsole();
-  readonly files = new FileSystem();
+  readonly sharing = new FileSharing(this);
+  /** What hears of each running child, by its process id. */
+  readonly children = new Map<number, (input: ChildInput) => void>();
   readonly openFiles = new Map<number, OpenFile>();
   /** Timers that the program has turned into numbers. */
   readonly timersById = new Map<number, Timeout>();
   readonly sockets = new Sockets(this);
   readonly frames = new FrameTracker(this);
-  readonly modules = new Modules(this);
+  readonly modules: Modules;
   readonly missingPackages = new MissingPackages();
   readonly stdin = new StandardInput(this);
   cwd: string;
@@ -51,7 +57,11 @@ export class Program implements LoopOwner {
     this.cwd = link.launch.cwd;
     this.loop = new EventLoop(link, this);
     this.process = new Process(this);
-    for (const change of link.launch.files.splice(0)) this.files.apply(change);
+    this.modules = new Modules(this);
+  }
+
+  get files(): ProgramFiles {
+    return this.link.files;
   }
 
   get random(): Random {
@@ -92,11 +102,6 @@ export class Program implements LoopOwner {
     this.emit({ type: "output", stream, data: typeof data === "string" ? encoder.encode(data) : new Uint8Array(data) });
   }
 
-  changeFile(change: FileChange): void {
-    this.files.apply(change);
-    this.emit({ type: "file", change });
-  }
-
   /** Tells the grader that the program is not to blame, and gives the error to throw. */
   unsupported(feature: string, advice = "It works on your own computer."): Error {
     this.emit({ type: "unsupported", feature, source: callingLine() });
@@ -104,16 +109,26 @@ export class Program implements LoopOwner {
   }
 
   onInput(input: Input): void {
-    if (input.type === "file") this.files.apply(input.change);
+    if ("pid" in input) this.children.get(input.pid)?.(input);
     else if (input.type === "stdin") this.stdin.receive(input.data);
     else if (input.type === "stdin-end") this.stdin.receive(null);
     else if (input.type === "signal") this.onSignal(input.signal, input.ifHandled);
     else this.sockets.receive(input);
   }
 
-  onSignal(signal: keyof typeof SIGNALS, ifHandled = false): void {
+  onSignal(signal: Signal, ifHandled = false): void {
     const handled = signal !== "SIGKILL" && this.process.emit(signal, signal, SIGNALS[signal]);
-    if (!handled && !ifHandled) this.end(128 + SIGNALS[signal]);
+    if (!handled && !ifHandled && isFatal(signal)) this.end(128 + SIGNALS[signal], undefined, signal);
+  }
+
+  onWoken(): Promise<void> | undefined {
+    return this.sharing.beforeTurn();
+  }
+
+  /** Ends the program with an error that it cannot catch. */
+  fail(error: Error): never {
+    this.crash(error, 1);
+    throw new ProgramEnded();
   }
 
   onKilled(): void {
@@ -151,13 +166,13 @@ export class Program implements LoopOwner {
     this.end(Number(this.process.exitCode ?? 0));
   }
 
-  end(code: number, error?: ProgramError): void {
+  end(code: number, error?: ProgramError, signal?: Signal): void {
     if (this.ended) return;
     // `main().catch(console.error)` gives up with exit code 0.
     const failed = code !== 0 || !this.sockets.wereUsed;
     for (const effect of [...this.frames.unsent(), ...this.missingPackages.toBlame(failed)]) this.emit(effect);
     this.ended = true;
-    this.link.exit(code & 0xff, error);
+    this.link.exit(code & 0xff, error, signal);
   }
 
   private announceExit(): void {

@@ -1,8 +1,10 @@
 // What `node` does with its command line, up to the end of the main script.
 
 import { resolve } from "pathe";
+import { connectToParent } from "./builtins/child-channel";
 import { HELP, NODE_VERSION, parseCommandLine, UsageError, type CommandLine } from "./command-line";
 import type { Program } from "./program";
+import { loadSqliteIfNamed } from "./sqlite/load";
 
 const EXIT_BAD_OPTION = 9;
 const NO_PROMPT =
@@ -36,6 +38,9 @@ export async function start(program: Program): Promise<void> {
     await program.stdin.readAhead();
   }
 
+  await loadSqliteIfNamed(program);
+  await program.sharing.beforeStart();
+  connectToParent(program);
   await loop.dispatch(() => {
     if (line.action === "check" && script) return modules.check(script);
     for (const name of line.preloads) modules.requireFrom(resolve(program.cwd, "[preload]"))(name);

@@ -10,6 +10,9 @@ def wait(timeout_ms: str, /) -> None:
 def take() -> bytes:
     """Return the next piece of mail: first a list, then the bytes of each entry that has `data`."""
 
+def ask(request: str, /) -> bytes:
+    """Call one of the functions of requests.ts."""
+
 def add_thread(ident: int, stack: bytearray, /) -> None: ...
 def switch_thread(current: int, following: int, /) -> None:
     """Suspend the calling thread, until another switches back to it."""

@@ -1,74 +1,25 @@
 // The parts of Pyodide's Emscripten module that Warren uses. None is public API, so Pyodide's version is pinned.
 
+import type { FileErrorCode } from "../../kernel/files/errors";
+import type { EmscriptenFiles } from "./files/emscripten-files";
+
 /** An address in the interpreter's memory. */
 export type Pointer = number;
 
-export interface FileNode {
-  name: string;
-  mode: number;
-  parent: FileNode;
-  usedBytes: number;
-  /** A file's bytes, or a folder's children. */
-  contents: Uint8Array & Record<string, FileNode>;
-}
-
-export interface FileStream {
-  fd: number;
-  node: FileNode;
-  tty?: { ops: object };
-}
-
-type Write = (
-  stream: FileStream,
-  heap: Int8Array | Uint8Array,
-  offset: number,
-  length: number,
-  position: number,
-) => number;
-
-export interface FileOperations {
-  dir: {
-    node: {
-      mknod(parent: FileNode, name: string, mode: number, device: number): FileNode;
-      rename(node: FileNode, folder: FileNode, name: string): void;
-      unlink(parent: FileNode, name: string): void;
-      rmdir(parent: FileNode, name: string): void;
-      symlink(parent: FileNode, name: string, target: string): FileNode;
-    };
-  };
-  file: {
-    node: { setattr(node: FileNode, attributes: { size?: number }): void };
-    stream: { write: Write; close?(stream: FileStream): void };
-  };
-}
-
-export interface EmscriptenFiles {
-  root: FileNode;
-  streams: (FileStream | null)[];
-  ErrnoError: new (errno: number) => Error;
-  analyzePath(path: string): { object: FileNode | null };
-  getPath(node: FileNode): string;
-  isDir(mode: number): boolean;
-  makedev(major: number, minor: number): number;
-  registerDevice(device: number, operations: { write: Write }): void;
-  createDevice(folder: string, name: string, readByte: () => number): void;
-  mkdev(path: string, device: number): void;
-  mkdirTree(path: string): void;
-  writeFile(path: string, data: Uint8Array | string, options?: { flags?: string; canOwn?: boolean }): void;
-  open(path: string, flags: string): FileStream;
-  close(stream: FileStream): void;
-  unlink(path: string): void;
-  chdir(path: string): void;
-  destroyNode(node: FileNode): void;
-}
-
 export interface Emscripten {
+  ERRNO_CODES: Record<FileErrorCode | "ENOMEM", number>;
+  _tzname: Pointer;
+  _emscripten_builtin_memalign(alignment: number, bytes: number): Pointer;
+  _sqlite3_vfs_find(name: Pointer): Pointer;
+  _PyGILState_Ensure(): number;
+  _PyGILState_Release(state: number): void;
+  _PyObject_CallOneArg: (callable: Pointer, argument: Pointer) => Pointer;
+  _PyLong_FromLong(value: number): Pointer;
+  _Py_DecRef(object: Pointer): void;
   HEAPU8: Uint8Array<ArrayBuffer>;
   HEAPU32: Uint32Array;
   ENV: Record<string, string>;
-  ERRNO_CODES: Record<"ENOSPC" | "EROFS" | "EPERM", number>;
   FS: EmscriptenFiles;
-  MEMFS: { ops_table: FileOperations };
   addFunction(callee: unknown, signature: string): Pointer;
   stackSave(): Pointer;
   stackRestore(position: Pointer): void;

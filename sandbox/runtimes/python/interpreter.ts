@@ -6,6 +6,9 @@
 import createModule from "pyodide/pyodide.asm.mjs";
 import { LIMITS } from "../../kernel/limits";
 import type { Emscripten, Pointer, SystemCalls } from "./emscripten";
+import type { FileDriver } from "./files/file-driver";
+import { claiming, replaceFileCalls, setSqliteSleep, sqliteSleep } from "./files/system-calls";
+import { LocalTimes } from "./local-time";
 import { suspendable, suspending } from "./jspi";
 import { STACK_BYTES, Threads } from "./threads";
 
@@ -19,6 +22,7 @@ export interface Host {
   /** The bytes are a view of the interpreter's memory. */
   send(socket: number, data: Uint8Array): void;
   take(): Uint8Array;
+  ask(request: string): Uint8Array;
   wait(request: string): Promise<void>;
   /** Throws, to unwind the interpreter. */
   exit(ending: string): never;
@@ -38,16 +42,19 @@ const GRAPHICS_AND_SOUND = /^(emscripten_)?(gl|alc?)[A-Z]/;
 // Constants and field positions of CPython and its C library.
 const METH_FASTCALL = 0x80;
 const TP_VECTORCALL_WORD = 50;
-const [TM_ISDST_WORD, TM_GMTOFF_WORD] = [8, 9];
 const [NONE, EMPTY_STRING] = [0, 7];
 
 export class Interpreter {
   host!: Host;
   module!: Emscripten;
+  files: FileDriver | undefined;
+  readonly localTimes = new LocalTimes(this);
   private memoryLimitBytes: number = LIMITS.pythonMemoryBytes;
   private readonly functions = new Map<string, Pointer>();
   private threads!: Threads;
   private osErrorConstructor: Pointer = 0;
+  private sqliteSleep: Pointer = 0;
+  private sqliteSleeper: Pointer = 0;
   private osErrorFactory: Pointer = 0;
 
   static async load(code: WebAssembly.Module, libraries: Libraries, options: LoadOptions): Promise<Interpreter> {
@@ -88,6 +95,8 @@ export class Interpreter {
     // Every call of `OSError(...)`, also from C, goes to `_warren.errors.make_os_error`.
     module.HEAPU32[this.lookUp("builtins", "OSError") / 4 + TP_VECTORCALL_WORD] = this.osErrorConstructor;
 
+    setSqliteSleep(module, this.sqliteSleep);
+
     const stackLow = module._emscripten_stack_get_base() - STACK_BYTES;
     module._PyUnstable_ThreadState_SetStackProtection(module._PyThreadState_Get(), stackLow, STACK_BYTES);
 
@@ -102,6 +111,8 @@ export class Interpreter {
   async runProgram(): Promise<void> {
     this.memoryLimitBytes = LIMITS.pythonMemoryBytes;
     this.osErrorFactory = this.lookUp("_warren.errors", "make_os_error");
+    this.sqliteSleeper = this.lookUp("_warren.files", "sqlite_sleep");
+    this.localTimes.reset();
     const life = { run: this.lookUp("_warren.threads", "run"), leave: this.lookUp("_warren.threads", "leave") };
     this.threads = new Threads(this.module, life);
     const main = suspendable(this.module._PyObject_CallNoArgs)(this.lookUp("_warren.program", "main"));
@@ -124,7 +135,9 @@ export class Interpreter {
   }
 
   private replaceSystemCalls(calls: SystemCalls): void {
-    const { emscripten_resize_heap: resize, _gmtime_js: gmtime, _timegm_js: timegm } = calls;
+    const { emscripten_resize_heap: resize } = calls;
+    replaceFileCalls(calls, this);
+    this.localTimes.replace(calls);
     // Emscripten compiles a wrapper for each distinct function, and Python draws and plays nothing.
     const unused = Object.assign(() => {}, { sig: "v" });
     for (const name of Object.keys(calls)) if (GRAPHICS_AND_SOUND.test(name)) Object.assign(calls, { [name]: unused });
@@ -132,16 +145,6 @@ export class Interpreter {
       Jsv_GetError_import: () => null,
       JsvError_Check: () => 0,
       emscripten_resize_heap: (bytes) => bytes >>> 0 <= this.memoryLimitBytes && resize(bytes),
-      // The machine keeps UTC, so that a mark does not depend on where it was given.
-      _mktime_js: timegm,
-      _localtime_js: (time, fields) => {
-        gmtime(time, fields);
-        this.module.HEAPU32[fields / 4 + TM_ISDST_WORD] = this.module.HEAPU32[fields / 4 + TM_GMTOFF_WORD] = 0;
-      },
-      _tzset_js: (offset, daylight, ...names) => {
-        this.module.HEAPU32[offset / 4] = this.module.HEAPU32[daylight / 4] = 0;
-        for (const name of names) this.module.stringToUTF8("UTC", name, 4);
-      },
     } satisfies Partial<SystemCalls> & Record<string, unknown>);
   }
 
@@ -161,6 +164,7 @@ export class Interpreter {
       exit: (_: Pointer, args: Pointer) => this.host.exit(text(args)),
       release_memory_reserve: () => ((this.memoryLimitBytes = LIMITS.pythonMemoryBytes + MEMORY_RESERVE_BYTES), none()),
       wait: suspending((_: Pointer, args: Pointer) => this.host.wait(text(args)).then(none)),
+      ask: claiming(this, 3, (_, args) => this.makeBytes(this.host.ask(text(args)))),
       add_thread: (_: Pointer, args: Pointer) => {
         const stack = argument(args, 1);
         this.threads.add(integer(args, 0), module._PyByteArray_AsString(stack), module._PyByteArray_Size(stack));
@@ -172,6 +176,10 @@ export class Interpreter {
     };
     for (const [name, callee] of Object.entries(functions))
       this.functions.set(name, module.addFunction(callee, "iiii"));
+    this.sqliteSleep = module.addFunction(
+      sqliteSleep(module, () => this.sqliteSleeper),
+      "iii",
+    );
     this.osErrorConstructor = module.addFunction(
       (_: Pointer, args: Pointer, count: number, keywords: Pointer) =>
         module._PyObject_Vectorcall(this.osErrorFactory, args, count, keywords),

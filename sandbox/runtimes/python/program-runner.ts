@@ -1,11 +1,13 @@
 import type { ProgramError } from "../../events/log-event";
+import type { Signal } from "../../events/values";
 import { LIMITS, mebibytes } from "../../kernel/limits";
 import type { Effect, Input } from "../../kernel/protocol";
 import { Random } from "../../time/random";
 import type { ProcessLink } from "../process-link";
 import { callingLine } from "./calling-line";
-import { FileMirror } from "./file-mirror";
+import { FileDriver } from "./files/file-driver";
 import type { Host, Interpreter } from "./interpreter";
+import { answer, requestsOf } from "./requests";
 import { snapshotRestorer } from "./snapshot";
 
 /** WebAssembly memory never shrinks, so a worker that has grown past this is replaced. */
@@ -18,6 +20,7 @@ const encoder = new TextEncoder();
 interface Ending {
   code: number;
   error?: ProgramError;
+  signal?: Signal;
 }
 
 /** Thrown through the interpreter's stack to drop a program. It has no ending if it was killed. */
@@ -29,7 +32,7 @@ class Unwind extends Error {
 
 /** Runs programs one after another in one interpreter, and resets it in place after each. */
 export class ProgramRunner {
-  private readonly files: FileMirror;
+  private readonly files: FileDriver;
   private readonly restoreMemory: () => void;
 
   constructor(
@@ -41,7 +44,7 @@ export class ProgramRunner {
       interpreter.module.FS.unlink(`/dev/${name}`);
       interpreter.module.FS.createDevice("/dev", name, () => crypto.getRandomValues(new Uint8Array(1))[0]!);
     }
-    this.files = new FileMirror(interpreter.module);
+    this.files = interpreter.files = new FileDriver(interpreter.module);
     this.restoreMemory = snapshotRestorer(interpreter.module, snapshot);
     this.restoreMemory();
   }
@@ -49,6 +52,7 @@ export class ProgramRunner {
   /** Resolves to whether another program can follow. */
   async run(link: ProcessLink): Promise<boolean> {
     injectTimeAndChance(link);
+    link.canWait = true;
     this.files.attach(link);
     this.interpreter.host = this.hostFor(link);
     const outcome = await this.interpreter.runProgram().then(
@@ -57,10 +61,7 @@ export class ProgramRunner {
     );
 
     const ending = outcome instanceof Unwind ? outcome.ending : reportCrash(link, outcome);
-    if (ending) {
-      this.files.flush();
-      link.exit(ending.code, ending.error);
-    }
+    if (ending) link.exit(ending.code, ending.error, ending.signal);
     if (!(outcome instanceof Unwind) || this.interpreter.module.HEAPU8.length > REUSABLE_MEMORY_BYTES) return false;
     this.files.clear();
     this.restoreMemory();
@@ -68,8 +69,14 @@ export class ProgramRunner {
   }
 
   private hostFor(link: ProcessLink): Host {
-    const launch = { ...link.launch, files: undefined, memoryLimit: mebibytes(LIMITS.pythonMemoryBytes) };
+    const launch = {
+      ...link.launch,
+      files: undefined,
+      inherit: undefined,
+      memoryLimit: mebibytes(LIMITS.pythonMemoryBytes),
+    };
     const { module } = this.interpreter;
+    const requests = requestsOf(this.interpreter, link);
     let mail = packMail([launch]);
     return {
       take: () => mail.shift()!,
@@ -78,17 +85,13 @@ export class ProgramRunner {
         const isTraced = effect.type === "resolve" || effect.type === "connect" || effect.type === "unsupported";
         link.emit(isTraced ? { source: callingLine(module), ...effect } : effect);
       },
-      send: (socket, data) => {
-        this.files.flushSmallFiles();
-        link.send(socket, data, callingLine(module));
-      },
+      send: (socket, data) => link.send(socket, data, callingLine(module)),
+      ask: (request) => encoder.encode(JSON.stringify(answer(requests, request))),
       wait: async (request) => {
-        this.files.flush();
         const timeoutMs = JSON.parse(request) as number | null;
         const inputs = await link.wait(timeoutMs === null ? null : link.now() + timeoutMs);
         if (inputs === "killed") throw new Unwind();
-        for (const input of inputs) if (input.type === "file") this.files.apply(input.change);
-        mail = packMail(inputs.filter((input) => input.type !== "file"));
+        mail = packMail(inputs);
       },
       exit(ending) {
         throw new Unwind(JSON.parse(ending) as Ending);

@@ -24,7 +24,7 @@ export function rehearsal(): ProcessLink {
       effect.type === "connect" ? [{ type: "socket-error", socket: effect.socket, code: "ECONNREFUSED" }] : [],
     );
     const now = inputs.length > 0 ? link.now() : (message.until ?? link.now());
-    queueMicrotask(() => link.receive({ type: "wake", now, inputs }));
+    queueMicrotask(() => link.receive({ type: "wake", files: [], now, inputs }));
   });
   return link;
 }

@@ -1,48 +1,51 @@
-import { basename } from "pathe";
-import { running } from "../running";
+import type { Inode } from "../../../kernel/files/inode";
+import type { InodeKind } from "../../../kernel/files/protocol";
+import { statusOf } from "../../files/status";
 
 class Entry {
-  readonly #isFolder: boolean;
+  readonly #kind: InodeKind;
 
-  constructor(path: string) {
-    this.#isFolder = running().files.isFolder(path);
+  constructor({ kind }: Inode) {
+    this.#kind = kind;
   }
 
   isFile(): boolean {
-    return !this.#isFolder;
+    return this.#kind === "file";
   }
 
   isDirectory(): boolean {
-    return this.#isFolder;
+    return this.#kind === "folder";
   }
 
   isSymbolicLink(): boolean {
-    return false;
+    return this.#kind === "symlink";
   }
+}
+
+for (const kind of ["BlockDevice", "CharacterDevice", "FIFO", "Socket"]) {
+  Object.defineProperty(Entry.prototype, `is${kind}`, { value: () => false, writable: true, configurable: true });
 }
 
 export class Dirent extends Entry {
   constructor(
-    path: string,
+    inode: Inode,
+    readonly name: string,
     readonly parentPath: string,
-    readonly name = basename(path),
   ) {
-    super(path);
+    super(inode);
   }
 }
 
-/** Files keep no times, so each seems to date from the program's start. */
 export class Stats extends Entry {
-  readonly size: number;
-  readonly mode = this.isFile() ? 0o100644 : 0o40755;
-  readonly mtimeMs = running().launch.now;
-  readonly mtime = new Date(this.mtimeMs);
-  readonly atime = this.mtime;
-  readonly ctime = this.mtime;
-  readonly birthtime = this.mtime;
-
-  constructor(path: string) {
-    super(path);
-    this.size = running().files.read(path)?.length ?? 4096;
+  constructor(inode: Inode, { bigint = false } = {}) {
+    super(inode);
+    const { accessedAt: atime, modifiedAt: mtime, changedAt: ctime, createdAt: birthtime } = inode;
+    const times = Object.entries({ atime, mtime, ctime, birthtime });
+    const numbers = [...Object.entries(statusOf(inode)), ...times.map(([name, ms]) => [`${name}Ms`, ms] as const)];
+    for (const [name, value] of numbers) Object.assign(this, { [name]: bigint ? BigInt(Math.floor(value)) : value });
+    for (const [name, ms] of times) {
+      if (bigint) Object.assign(this, { [`${name}Ns`]: BigInt(Math.round(ms * 1000)) * 1000n });
+      Object.assign(this, { [name]: new Date(Math.round(ms)) });
+    }
   }
 }

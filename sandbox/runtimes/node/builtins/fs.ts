@@ -1,10 +1,14 @@
 // Callbacks, promises and streams. Each does its work in a later round of the event loop, so that a program that exits
 // without waiting loses its write, as it would in Node.
 
+import { OPEN_FLAGS } from "../../files/open-file";
 import { requireFunction } from "../errors";
 import { running } from "../running";
 import { Buffer, toBytes } from "./buffer";
-import { fsSync, optionsOf, type FileOptions } from "./fs-sync";
+import { Dirent, Stats } from "./fs-entries";
+import { optionsOf, type FileOptions } from "./fs-paths";
+import { fsSync } from "./fs-sync";
+import { unwatchFile, watch, watchFile } from "./fs-watch";
 import { readline } from "./readline";
 import { stream } from "./stream";
 
@@ -14,6 +18,7 @@ type Callback = (error: Error | null, ...results: unknown[]) => void;
 interface StreamOptions extends FileOptions {
   flags?: string;
   fd?: number;
+  autoClose?: boolean;
   start?: number;
   end?: number;
   highWaterMark?: number;
@@ -62,6 +67,10 @@ function derive(wrap: (operation: Operation) => unknown): Record<string, unknown
   return Object.fromEntries(operations.map(([name, operation]) => [name.replace(/Sync$/, ""), wrap(operation)]));
 }
 
+function closeIfOpen(fd = -1): void {
+  if (running().openFiles.has(fd)) fsSync.closeSync(fd);
+}
+
 /** What both kinds of stream do: open the file first, and close it last. */
 function lifeCycle(path: unknown, options: StreamOptions, flags: string): LifeCycle {
   const file = { fd: options.fd };
@@ -69,7 +78,7 @@ function lifeCycle(path: unknown, options: StreamOptions, flags: string): LifeCy
     file,
     construct(done) {
       later(
-        () => (file.fd ??= fsSync.openSync(path, options.flags ?? flags)),
+        () => (file.fd ??= fsSync.openSync(path, options.flags ?? flags, options.mode)),
         (error) => {
           done(error);
           if (!error) for (const event of ["open", "ready"]) this.emit(event, file.fd);
@@ -77,7 +86,7 @@ function lifeCycle(path: unknown, options: StreamOptions, flags: string): LifeCy
       );
     },
     destroy(error, done) {
-      running().openFiles.delete(file.fd ?? -1);
+      if (options.autoClose !== false) closeIfOpen(file.fd);
       done(error);
     },
   };
@@ -111,7 +120,8 @@ function createWriteStream(path: unknown, given?: StreamOptions | BufferEncoding
     defaultEncoding: options.encoding ?? undefined,
     writev(writes, done) {
       const bytes = Buffer.concat(writes.map(({ chunk }) => chunk as Buffer));
-      later(() => void (writable.bytesWritten += fsSync.writeSync(file.fd!, bytes)), done);
+      const position = options.start === undefined ? null : options.start + writable.bytesWritten;
+      later(() => void (writable.bytesWritten += fsSync.writeSync(file.fd!, bytes, { position })), done);
     },
   }) as InstanceType<typeof stream.Writable> & { bytesWritten: number };
   return Object.assign(writable, { path, bytesWritten: 0, close: (done?: () => void) => writable.end(done) });
@@ -125,14 +135,17 @@ function fileHandle(fd: number): object {
     writeFile: write,
     appendFile: write,
     readFile: (options?: FileOptions) => promised(() => fsSync.readFileSync(fd, options)),
-    read: (buffer: Buffer, offset?: number, length?: number, position?: number) =>
-      promised(() => ({ bytesRead: fsSync.readSync(fd, buffer, offset, length, position), buffer })),
+    read: (buffer: Buffer, ...rest: unknown[]) =>
+      promised(() => ({ bytesRead: fsSync.readSync(fd, buffer, ...rest), buffer })),
+    truncate: (size?: number) => promised(() => fsSync.ftruncateSync(fd, size)),
+    chmod: (mode: number) => promised(() => fsSync.fchmodSync(fd, mode)),
+    utimes: (atime: Date, mtime: Date) => promised(() => fsSync.futimesSync(fd, atime, mtime)),
     write: (buffer: unknown, ...rest: unknown[]) =>
       promised(() => ({ bytesWritten: fsSync.writeSync(fd, buffer, ...rest), buffer })),
     stat: () => promised(() => fsSync.fstatSync(fd)),
     sync: () => promised(() => fsSync.fsyncSync(fd)),
     datasync: () => promised(() => fsSync.fdatasyncSync(fd)),
-    close: () => promised(() => void running().openFiles.delete(fd)),
+    close: () => promised(() => closeIfOpen(fd)),
     createReadStream: (options?: StreamOptions) => createReadStream(undefined, { ...options, fd }),
     createWriteStream: (options?: StreamOptions) => createWriteStream(undefined, { ...options, fd }),
     readLines: () => readline.createInterface({ input: createReadStream(undefined, { fd }) }),
@@ -147,7 +160,7 @@ function checkingData(operation: Operation): (...args: unknown[]) => void {
   };
 }
 
-const constants = { F_OK: 0, X_OK: 1, W_OK: 2, R_OK: 4 };
+const constants = { F_OK: 0, X_OK: 1, W_OK: 2, R_OK: 4, COPYFILE_EXCL: 1, ...OPEN_FLAGS };
 
 export const fs = {
   ...fsSync,
@@ -158,6 +171,11 @@ export const fs = {
   exists: (path: unknown, callback: (exists: boolean) => void) =>
     running().loop.complete(() => callback(fsSync.existsSync(path))),
   constants,
+  Dirent,
+  Stats,
+  watch,
+  watchFile,
+  unwatchFile,
   createReadStream,
   createWriteStream,
   promises: {
@@ -167,6 +185,7 @@ export const fs = {
           promised(() => operation(...args)),
     ),
     constants,
-    open: (path: unknown, flags?: string) => promised(() => fileHandle(fsSync.openSync(path, flags))),
+    open: (path: unknown, flags?: string, mode?: number) =>
+      promised(() => fileHandle(fsSync.openSync(path, flags, mode))),
   },
 };

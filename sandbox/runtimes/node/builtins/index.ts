@@ -1,9 +1,11 @@
 import { inspect } from "node-inspect-extracted";
 import { StringDecoder } from "string_decoder/";
 import { running } from "../running";
+import { sqliteFor } from "../sqlite/load";
 import { PACKAGES_DIR } from "../stack";
 import { assert } from "./assert";
 import { buffer, emptyPool } from "./buffer";
+import { childProcess } from "./child-exec";
 import { crypto } from "./crypto";
 import { EventEmitter } from "./events";
 import { fs } from "./fs";
@@ -27,6 +29,7 @@ const AVAILABLE: Record<string, object> = {
   assert,
   "assert/strict": assert.strict,
   buffer,
+  child_process: childProcess,
   crypto,
   events: EventEmitter,
   fs,
@@ -67,6 +70,8 @@ export function isBuiltin(specifier: string): boolean {
 
 export function builtinFor(specifier: string, parent: string): unknown {
   const name = specifier.replace(/^node:/, "");
+  if (/^(fs|sqlite)\b/.test(name)) running().sharing.isLoaded = true;
+  if (name === "sqlite") return sqliteFor(running());
   if (name === "process" || name === "console") return running()[name];
   if (name === "stream" && parent.startsWith(`${PACKAGES_DIR}/amqplib/`)) return streamForAmqplib;
   return BUILTINS[name] ?? BUILTINS[specifier];

@@ -1,18 +1,8 @@
 import { dirname } from "pathe";
 import { PROJECT_DIR } from "../../../kernel/protocol";
+import { SIGNALS } from "../../../kernel/signals";
 import { running } from "../running";
 import { uptimeMs } from "./perf-hooks";
-
-export const SIGNALS = {
-  SIGHUP: 1,
-  SIGINT: 2,
-  SIGQUIT: 3,
-  SIGABRT: 6,
-  SIGKILL: 9,
-  SIGUSR1: 10,
-  SIGUSR2: 12,
-  SIGTERM: 15,
-};
 
 const HOME = dirname(PROJECT_DIR);
 const CORES = 2;

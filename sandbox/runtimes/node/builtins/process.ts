@@ -1,12 +1,13 @@
-import { resolve } from "pathe";
+import type { Signal } from "../../../events/values";
+import { SIGNAL_NAMES, SIGNALS } from "../../../kernel/signals";
 import { NODE_VERSION } from "../command-line";
 import { codedError, invalidArgument, ProgramEnded, requireFunction } from "../errors";
 import type { Program } from "../program";
 import { running } from "../running";
 import { EventEmitter } from "./events";
-import { systemError } from "./fs-errors";
+import { attempt, systemError } from "./fs-errors";
+import { absolute, modeOf } from "./fs-paths";
 import { fsSync } from "./fs-sync";
-import { SIGNALS } from "./os";
 import { uptimeMs } from "./perf-hooks";
 import { createOutput } from "./stdio";
 import { util } from "./util";
@@ -23,6 +24,13 @@ function hrtime([seconds, nanos] = [0, 0]): [number, number] {
   return [Number(elapsed / 1_000_000_000n), Number(elapsed % 1_000_000_000n)];
 }
 
+export function signalNamed(signal: string | number): Signal {
+  const name = SIGNAL_NAMES.find((known) => known === signal || SIGNALS[known] === signal);
+  if (name) return name;
+  if (/^SIG(STOP|CONT|TSTP)$/.test(String(signal))) throw running().unsupported(`The signal ${signal}`);
+  throw codedError("ERR_UNKNOWN_SIGNAL", `Unknown signal: ${signal}`, {}, TypeError);
+}
+
 /** Its functions are properties, since programs import them by name. */
 export class Process extends EventEmitter {
   readonly title = "node";
@@ -36,7 +44,7 @@ export class Process extends EventEmitter {
   readonly argv = [EXEC_PATH];
   readonly execArgv: string[] = [];
   readonly pid: number;
-  readonly ppid = 1;
+  readonly ppid: number;
   readonly env: Record<string, string | undefined>;
   exitCode: number | string | undefined;
 
@@ -45,6 +53,7 @@ export class Process extends EventEmitter {
   constructor({ launch }: Program) {
     super();
     this.pid = launch.pid;
+    this.ppid = launch.parentPid;
     this.env = new Proxy({ ...launch.env }, { set: (env, name, value) => Reflect.set(env, name, String(value)) });
   }
 
@@ -89,18 +98,20 @@ export class Process extends EventEmitter {
   };
 
   abort = (): never => {
-    running().end(128 + SIGNALS.SIGABRT);
+    running().end(128 + SIGNALS.SIGABRT, undefined, "SIGABRT");
     throw new ProgramEnded();
   };
 
   kill = (pid: number, signal: string | number = "SIGTERM"): true => {
     const program = running();
-    if (pid !== this.pid) throw program.unsupported("Signalling another process", "Press Ctrl+C in its terminal.");
-    if (signal === 0) return true;
-    const name = Object.entries(SIGNALS).find((entry) => entry.includes(signal))?.[0] as
-      keyof typeof SIGNALS | undefined;
-    if (!name) throw codedError("ERR_UNKNOWN_SIGNAL", `Unknown signal: ${signal}`, {}, TypeError);
-    if (name !== "SIGKILL" && this.listenerCount(name) > 0) program.loop.complete(() => program.onSignal(name));
+    if (!Number.isInteger(Number(pid))) throw invalidArgument('"pid"', "of type number", pid);
+    const name = signal === 0 ? undefined : signalNamed(signal);
+    // A detached child leads a group, which its negated id names.
+    const target = Math.abs(pid) || this.pid;
+    if (!program.link.pids.has(target)) throw codedError("ESRCH", "kill ESRCH", { errno: -3, syscall: "kill" });
+    if (!name) return true;
+    if (target !== this.pid) program.emit({ type: "kill", pid: target, signal: name });
+    else if (name !== "SIGKILL" && this.listenerCount(name) > 0) program.loop.complete(() => program.onSignal(name));
     else program.onSignal(name);
     if (program.ended) throw new ProgramEnded();
     return true;
@@ -108,9 +119,16 @@ export class Process extends EventEmitter {
 
   chdir = (folder: string): void => {
     const program = running();
-    if (!program.files.isFolder(resolve(program.cwd, folder)))
-      throw systemError("ENOENT", "chdir", program.cwd, folder);
-    program.cwd = resolve(program.cwd, folder);
+    const { inode, path } = attempt("chdir", () => program.files.existing(absolute(folder)), program.cwd, folder);
+    if (inode.kind !== "folder") throw systemError("ENOTDIR", "chdir", program.cwd, folder);
+    program.cwd = path;
+  };
+
+  umask = (mask?: number | string): number => {
+    const { files } = running();
+    const before = files.umask;
+    files.umask = modeOf(mask) ?? before;
+    return before;
   };
 
   loadEnvFile = (path = ".env"): void => {

@@ -3,7 +3,7 @@
 
 import { running } from "../running";
 
-const ANOTHER_TERMINAL = "To run several programs at once, start each in a terminal of its own.";
+const ANOTHER_TERMINAL = "To run several programs at once, use child_process, or start each in a terminal of its own.";
 
 function refuse(feature: string, advice?: string): never {
   throw running().unsupported(feature, advice);
@@ -34,7 +34,6 @@ export function addMissingFunctions(name: string, owner: object): void {
 
 export const UNAVAILABLE = {
   ...Object.fromEntries(NODE_MODULES.map((name) => [name, standIn(name)])),
-  child_process: standIn("child_process", ANOTHER_TERMINAL),
   cluster: standIn("cluster", ANOTHER_TERMINAL, { isPrimary: true, isMaster: true, isWorker: false }),
   worker_threads: standIn("worker_threads", ANOTHER_TERMINAL, {
     isMainThread: true,

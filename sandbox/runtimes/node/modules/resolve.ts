@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "pathe";
-import type { FileSystem } from "../../../kernel/file-system";
+import type { FileTree } from "../../../kernel/files/file-tree";
 import { fileURLToPath } from "../builtins/url";
 import { codedError } from "../errors";
 import { PACKAGES_DIR } from "../stack";
@@ -27,7 +27,7 @@ export function bundledSource(path: string): string | undefined {
 
 /** Finds the file that a specifier names, among the learner's files and the bundled packages. */
 export class Resolver {
-  constructor(private readonly files: FileSystem) {}
+  constructor(private readonly files: FileTree) {}
 
   /** Without a byte-order mark. */
   read(path: string): string | undefined {

@@ -4,6 +4,7 @@ One thread runs at a time. When it blocks, another that can run takes over, and 
 process gives up its turn.
 """
 
+import errno
 import math
 import random
 from collections import deque
@@ -13,6 +14,8 @@ from time import monotonic
 from typing import Any, NoReturn
 
 import _warren_host
+
+from .errors import os_error
 
 type Message = dict[str, Any]
 
@@ -63,8 +66,17 @@ def emit(effect: Message) -> None:
     _warren_host.emit(_encode(effect))
 
 
-def end(code: int, error: Message | None = None) -> NoReturn:
-    _warren_host.exit(_encode({"code": code & 0xFF} | ({"error": error} if error else {})))
+def ask(name: str, *args: object) -> Any:  # noqa: ANN401
+    """Call one of the functions of requests.ts."""
+    answer = _decode(_warren_host.ask(_encode([name, *args])).decode())
+    if "error" in answer:
+        raise os_error(getattr(errno, answer["error"]))
+    return answer.get("result")
+
+
+def end(code: int, error: Message | None = None, signal: str | None = None) -> NoReturn:
+    details = {"error": error, "signal": signal}
+    _warren_host.exit(_encode({"code": code & 0xFF} | {name: value for name, value in details.items() if value}))
 
 
 def block(is_ready: Callable[[], object], timeout: float | None = None) -> bool:

@@ -36,7 +36,18 @@ def prepare(startup_modules: set[str]) -> None:
     importer["_get_module_code"] = functools.lru_cache(maxsize=1)(importer["_get_module_code"])
 
     # Modules copy what they import, so each seam is replaced before its users load.
-    for name in ("threads", "errors", "signals", "stdio", "network", "tracebacks", "processes", "unsupported"):
+    for name in (
+        "threads",
+        "errors",
+        "signals",
+        "stdio",
+        "network",
+        "tracebacks",
+        "processes",
+        "unsupported",
+        "files",
+        "dbm",
+    ):
         importlib.import_module(f"_warren.{name}").install()
     for name in (*PRELOADED, "_warren.program"):
         importlib.import_module(name)

@@ -67,6 +67,7 @@ def _finalize() -> None:
 def main() -> NoReturn:
     machine.launch.update(machine.read_mail()[0])
     os.environ.update(machine.launch["env"])
+    time.tzset()
     random.seed()
     machine.chance.seed(machine.launch["seed"])
     replace(logging, _startTime=time.time_ns())

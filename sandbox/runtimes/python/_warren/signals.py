@@ -6,15 +6,25 @@ import signal
 import sys
 import time
 from functools import partial
+from typing import NoReturn
 
 from . import endpoints, machine
 from .errors import os_error
 from .seams import replace
 from .tracebacks import is_ours
+from .unsupported import refuse
 
+_BETWEEN_PROCESSES = {
+    f"SIG{name}" for name in "HUP INT QUIT ABRT KILL USR1 SEGV USR2 PIPE ALRM TERM CHLD WINCH".split()
+}
 _wakeup_descriptor = -1
 _handled = 0
 _alarm_interval = 0.0
+
+
+def _die_of(number: int) -> NoReturn:
+    name = signal.Signals(number).name
+    machine.end(128 + number, signal=name if name in _BETWEEN_PROCESSES else None)
 
 
 def raise_signal(number: int, /) -> None:
@@ -23,7 +33,9 @@ def raise_signal(number: int, /) -> None:
     if handler == signal.SIG_IGN:
         return
     if not callable(handler):
-        machine.end(128 + number)
+        if number not in (signal.SIGCHLD, signal.SIGWINCH):
+            _die_of(number)
+        return
     _handled += 1
     # This is how asyncio hears of signals.
     if (endpoint := endpoints.by_descriptor.get(_wakeup_descriptor)) and endpoint.twin:
@@ -35,10 +47,19 @@ def raise_signal(number: int, /) -> None:
 
 
 def kill(pid: int, number: int, /) -> None:
-    if pid not in (0, os.getpid()):
+    # A child in a session of its own leads a group, which its negated id names.
+    pid = abs(pid) or os.getpid()
+    if not machine.ask("has_process", pid):
         raise os_error(errno.ESRCH)
-    if number:
+    if not number:
+        return
+    name = signal.Signals(number).name
+    if pid == os.getpid():
         raise_signal(number)
+    elif name in _BETWEEN_PROCESSES:
+        machine.emit({"type": "kill", "pid": pid, "signal": name})
+    else:
+        refuse(f"the signal {name}", "Use SIGTERM or SIGUSR1.")
 
 
 def set_wakeup_fd(descriptor: int, /, **_: bool) -> int:
@@ -99,10 +120,12 @@ def install() -> None:
     replace(
         os,
         kill=kill,
+        killpg=lambda group, number: kill(-group, number),
+        getppid=lambda: machine.launch.get("parentPid", 0),
         getlogin=lambda: os.environ.get("USER", "student"),
         getpid=lambda: machine.launch.get("pid", 1),
         _exit=lambda code: machine.end(code),
-        abort=lambda: machine.end(128 + signal.SIGABRT),
+        abort=lambda: _die_of(signal.SIGABRT),
     )
     # Only waiting takes time on the virtual clock, so a program's own share of it cannot be told apart.
     replace(time, sleep=sleep, process_time=time.monotonic, process_time_ns=time.monotonic_ns)

@@ -1,0 +1,23 @@
+import { basename, resolve } from "pathe";
+import type { RunCommand } from "../kernel/children";
+import type { Kernel } from "../kernel/kernel";
+import type { Commands } from "./context";
+import { Shell } from "./shell";
+import { quote } from "./syntax";
+
+/** How the kernel starts a program's child: as a line in a shell of its own, which has only the given variables. */
+export function commandRunner(kernel: Kernel, commands: Commands): RunCommand {
+  return ([name = "", ...args], { stdio, ...options }) => {
+    const { files } = options.host;
+    const path = resolve(options.cwd, name);
+    if (name.includes("/") && files.isFolder(path)) return "EACCES";
+    const isFile = name.includes("/") && files.isFile(path);
+    if (!isFile && !commands.names().includes(basename(name).replace(/\.\d+$/, ""))) return "ENOENT";
+
+    const shell = new Shell(kernel, commands, options);
+    for (const variable of Object.keys(shell.scope.environment())) {
+      if (!(variable in options.env)) shell.scope.set(variable, undefined);
+    }
+    return shell.run([name, ...args].map(quote).join(" "), stdio);
+  };
+}
