@@ -46,7 +46,7 @@ async function fetchMissing(pins: Pin[], registry: Registry, dir: string): Promi
 function packageOf(
   pin: Pin,
   registry: Registry,
-  { modules, commands = {}, plugins = [] }: Omit<Bundled, "bytes">,
+  { modules, commands = {}, plugins = [], asyncContext }: Omit<Bundled, "bytes">,
 ): Package {
   const { name, version, requires } = pin;
   return {
@@ -59,6 +59,7 @@ function packageOf(
     ...(modules && modules.join() !== name && { modules }),
     ...(Object.keys(commands).length > 0 && { commands }),
     ...(plugins.length > 0 && { plugins }),
+    ...(asyncContext && { asyncContext }),
   };
 }
 

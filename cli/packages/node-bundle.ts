@@ -49,6 +49,9 @@ export function bundleNodePackage(dir: string): Bundled | Refused {
   return {
     bytes: zipSync(Object.fromEntries(kept.map((file) => [file, read(file)])), { mtime: "2000-01-01T00:00" }),
     commands: commandsOf(manifest),
+    asyncContext:
+      kept.some((file) => file.endsWith("js") && /new [\w$.]*AsyncLocalStorage\b/.test(read(file).toString())) ||
+      undefined,
     notice: noticeOf(
       `${name} ${version}`,
       typeof license === "object" ? license.type : license,

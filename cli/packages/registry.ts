@@ -34,7 +34,7 @@ export interface ResolveOptions {
 }
 
 /** A package, made ready for its runtime. */
-export interface Bundled extends Pick<Package, "modules" | "commands" | "plugins"> {
+export interface Bundled extends Pick<Package, "modules" | "commands" | "plugins" | "asyncContext"> {
   bytes: Uint8Array;
   notice: Notice;
 }

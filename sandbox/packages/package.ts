@@ -17,6 +17,8 @@ export interface Package {
   commands?: Record<string, string>;
   /** The groups of entry points in which it offers something to other packages. */
   plugins?: string[];
+  /** It keeps state that follows asynchronous calls, which its runtime must know before a program starts. */
+  asyncContext?: true;
 }
 
 /** Within a site's assets. */

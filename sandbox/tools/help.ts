@@ -26,7 +26,6 @@ const HINTS: [names: RegExp, hint: string][] = [
   [/^(apt|apt-get|brew|choco|dnf|yum)$/, "Nothing needs installing: Python, Node and RabbitMQ are here already."],
   [/^(ruby|gem|php|composer|javac?|mvn|gradle|go|dotnet|cargo)$/, "This machine runs only Python and JavaScript."],
   [/^(poetry|pipenv|uv|conda)$/, "No package manager is needed. Run a program with: python FILE"],
-  [/^tsc$/, "Nothing needs compiling: here node runs TypeScript by itself."],
   [/^(yarn|pnpm|bun)$/, "Use npm and node."],
   [/^rabbitmqadmin$/, "Use rabbitmqctl, or curl with the management API on port 15672."],
   [/^rabbitmq.*\.bat$/, "That is its name on Windows. Leave out the .bat."],

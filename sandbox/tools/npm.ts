@@ -1,83 +1,20 @@
 import { basename } from "pathe";
-import { z } from "zod";
-import { pastedTextHint } from "../text/pasted-text";
+import { COMMAND_FOLDER } from "../packages/package";
 import { quote } from "../shell/syntax";
-import type { Call } from "./call";
-import { lines } from "../text/columns";
-import { encodeText } from "../bytes/text";
 import { ToolError } from "../shell/tool-error";
+import { lines } from "../text/columns";
+import type { Call } from "./call";
+import { packagesOf } from "./installing";
+import { installCommand, listCommand, uninstallCommand, WHAT_THERE_IS, withoutVersion } from "./npm-install";
+import { failure, readManifest, writeManifest } from "./npm-manifest";
+import { spawn } from "./spawn";
 
-export const NODE_PACKAGES = new Map([
-  ["amqplib", "2.4.4"],
-  ["dotenv", "18.0.10"],
-]);
-
-const RUNNERS = /^(tsx|ts-node|nodemon|node)$/;
-const NOT_NEEDED = /^(typescript|tsx|ts-node|nodemon|@types\/.+)$/;
-const NO_NETWORK = `This machine runs in your browser, with no network. It has ${[...NODE_PACKAGES.keys()].join(" and ")}.`;
-
-const texts = z.record(z.string(), z.string()).optional();
-const manifestSchema = z.looseObject({
-  name: z.string().optional(),
-  version: z.string().optional(),
-  scripts: texts,
-  dependencies: texts,
-  devDependencies: texts,
-});
-type Manifest = z.infer<typeof manifestSchema>;
-
-function failure(message: string): ToolError {
-  return new ToolError(message.replace(/^/gm, "npm error "));
-}
-
-function readManifest(call: Call): Manifest | undefined {
-  const text = call.readText("package.json");
-  if (text === undefined) return undefined;
-  try {
-    const json: unknown = JSON.parse(text);
-    manifestSchema.parse(json);
-    // The parsed copy would have its keys in another order.
-    return json as Manifest;
-  } catch (error) {
-    throw failure(
-      `code EJSONPARSE\npackage.json: ${error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message + pastedTextHint(text)}`,
-    );
-  }
-}
-
-function writeManifest(call: Call, manifest: Manifest): string {
-  const text = `${JSON.stringify(manifest, undefined, 2)}\n`;
-  call.files.apply({ op: "write", path: call.path("package.json"), data: encodeText(text) });
-  return text;
-}
-
-function withoutVersion(name: string): string {
-  return name.replace(/(?<=.)@.*/, "");
-}
-
-function install(call: Call, args: string[]): void {
-  const manifest = readManifest(call);
-  const named = args.filter((arg) => !arg.startsWith("-")).map(withoutVersion);
-  const wanted = named.length > 0 ? named : Object.keys({ ...manifest?.dependencies, ...manifest?.devDependencies });
-  for (const name of wanted) {
-    if (NODE_PACKAGES.has(name)) call.print(`${name}@${NODE_PACKAGES.get(name)} is installed already\n`);
-    else if (NOT_NEEDED.test(name)) call.print(`${name} is not needed: here node runs TypeScript by itself\n`);
-  }
-  const missing = wanted.filter((name) => !NODE_PACKAGES.has(name) && !NOT_NEEDED.test(name));
-  if (missing.length > 0) throw failure(`${missing.join(", ")} cannot be installed.\n${NO_NETWORK}`);
-
-  // Saved, so that the project runs after `npm install` on the learner's own computer.
-  const listed = { ...manifest?.dependencies, ...manifest?.devDependencies };
-  const added = [...NODE_PACKAGES].filter(([name]) => named.includes(name) && !(name in listed));
-  if (manifest && added.length > 0) {
-    const versions = Object.fromEntries(added.map(([name, version]) => [name, `^${version}`]));
-    writeManifest(call, { ...manifest, dependencies: { ...manifest.dependencies, ...versions } });
-  }
-  call.print("\nup to date\n");
-}
+const RUNNERS = /^(tsx|ts-node|ts-node-dev|nodemon|node|tsc|nest)$/;
+/** Dockerfiles run these to tidy a node_modules folder, and there is none. */
+const HOUSEKEEPING = /^(prune|cache|dedupe|rebuild|config|set)$/;
 
 function init(call: Call, args: string[]): void {
-  if (args.some((arg) => !arg.startsWith("-"))) throw failure(NO_NETWORK);
+  if (args.some((arg) => !arg.startsWith("-"))) throw failure(WHAT_THERE_IS);
   const usual = { name: basename(call.cwd), version: "1.0.0", main: "index.js", scripts: {}, license: "ISC" };
   call.print(`Wrote to ${call.path("package.json")}:\n\n${writeManifest(call, { ...usual, ...readManifest(call) })}`);
 }
@@ -107,18 +44,35 @@ function runScript(call: Call, args: string[]): Promise<number> | void {
 
 export function npm(call: Call): Promise<number> | void {
   const [command = "", ...args] = call.args;
-  if (/^(install|i|add|ci)$/.test(command)) return install(call, args);
+  if (/^(install|i|add|ci|clean-install)$/.test(command)) return installCommand(call, args);
+  if (/^(uninstall|remove|rm|un)$/.test(command)) return uninstallCommand(call, args);
   if (/^run(-script)?$/.test(command)) return runScript(call, args);
   if (/^(start|test|stop)$/.test(command)) return runScript(call, call.args);
   if (command === "init") return init(call, args);
-  if (/^(list|ls)$/.test(command)) return call.print(lines([...NODE_PACKAGES].map((entry) => entry.join("@"))));
+  if (command === "exec") return npx(call.as("npx", args));
+  if (/^(list|ls)$/.test(command)) return listCommand(call, args);
+  if (HOUSEKEEPING.test(command)) return call.warn(`npm ${command} has nothing to do here.`);
   if (/^(-v|--version)$/.test(command)) return call.print("10.9.4\n");
-  throw failure("npm is simulated here, and has the commands install, init, run, start, test and list.");
+  throw failure(
+    "npm is simulated here, and has the commands install, uninstall, init, run, start, test, exec and list.",
+  );
 }
 
 export function npx(call: Call): Promise<number> {
-  const [name = "", ...args] = call.options("y,yes", { stopAtOperand: true }).operands;
-  if (RUNNERS.test(withoutVersion(name))) return call.shell.execute([withoutVersion(name), ...args]);
-  if (name === "tsc") return call.shell.execute([name]);
-  throw failure(`npx runs only tsx, ts-node and nodemon here.\n${NO_NETWORK}`);
+  const [given = "", ...args] = call.options("y,yes no-install", { stopAtOperand: true }).operands;
+  const name = withoutVersion(given);
+  if (RUNNERS.test(name) || packagesOf(call).providerOf(name)) return call.shell.execute([name, ...args]);
+  throw failure(`No installed package has the command ${name}.\n${WHAT_THERE_IS}`);
+}
+
+/** The runtime reads TypeScript itself, and has a compiler that only removes the types. */
+export function tsc(call: Call): Promise<number> {
+  return spawn(call, "node", [`${COMMAND_FOLDER}/tsc`, ...call.args]);
+}
+
+export function nest(call: Call): Promise<number> {
+  if (call.args[0] === "build") return tsc(call.as("tsc", ["--rootDir", "src", "--outDir", "dist"]));
+  if (call.args[0] === "start")
+    return call.shell.execute([call.args.includes("--watch") ? "nodemon" : "node", "src/main.ts"]);
+  throw new ToolError("nest is simulated here, and has the commands start and build.");
 }

@@ -11,7 +11,8 @@ import { lines } from "../text/columns";
 import { grep } from "./grep";
 import { help, notFound } from "./help";
 import { curl } from "./http/curl";
-import { npm, npx } from "./npm";
+import { consoleScript, packagesOf } from "./installing";
+import { nest, npm, npx, tsc } from "./npm";
 import { pip, python, virtualEnvironment } from "./pip";
 import { PROCESS_TOOLS } from "./processes";
 import { RABBITMQ_TOOLS } from "./rabbitmq";
@@ -38,6 +39,8 @@ const TOOLS = new Map<string, Tool>(
     deactivate: virtualEnvironment,
     npm,
     npx,
+    tsc,
+    nest,
     grep,
     help,
     bash,
@@ -48,6 +51,7 @@ const TOOLS = new Map<string, Tool>(
     node: (call: Call) => spawn(call, "node", call.args),
     tsx: runWithNode,
     "ts-node": runWithNode,
+    "ts-node-dev": runWithNode,
     nodemon: runWithNode,
     which,
     command: (call: Call) =>
@@ -56,24 +60,31 @@ const TOOLS = new Map<string, Tool>(
 );
 
 function which(call: Call): number {
-  const found = call.args.filter((name) => TOOLS.has(name));
+  const found = call.args.filter((name) => commandNamed(call, name));
   call.print(lines(found.map((name) => `/usr/bin/${name}`)));
   return Number(found.length === 0 || found.length < call.args.length);
 }
 
 function runPath(call: Call): ReturnType<Tool> {
   const name = basename(call.name);
-  const tool = PROGRAM_FOLDER.test(call.name) && !call.files.isFile(call.path(call.name)) && TOOLS.get(name);
+  const tool = PROGRAM_FOLDER.test(call.name) && !call.files.isFile(call.path(call.name)) && commandNamed(call, name);
   return tool ? tool(call.as(name, call.args)) : runFile(call);
 }
 
-function toolNamed(name: string): Tool {
-  return name.includes("/") ? runPath : (TOOLS.get(name.replace(/^python3\.\d+$/, "python")) ?? notFound);
+function commandNamed(call: Call, name: string): Tool | undefined {
+  return TOOLS.get(name.replace(/^python3\.\d+$/, "python")) ?? consoleScript(packagesOf(call), name);
+}
+
+function run(call: Call): ReturnType<Tool> {
+  return (call.name.includes("/") ? runPath : (commandNamed(call, call.name) ?? notFound))(call);
 }
 
 export function commandsOf(computer: Computer): Commands {
   return {
-    names: () => [...TOOLS.keys()],
-    run: async (shell, name, args) => (await toolNamed(name)(new Call(computer, shell, name, args))) ?? 0,
+    names: () => [
+      ...TOOLS.keys(),
+      ...computer.host.packages.list().flatMap(({ commands = {} }) => Object.keys(commands)),
+    ],
+    run: async (shell, name, args) => (await run(new Call(computer, shell, name, args))) ?? 0,
   };
 }

@@ -2,8 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { isUnfinished } from "../../sandbox/shell/syntax";
-import { NODE_PACKAGES } from "../../sandbox/tools/npm";
-import { PYTHON_PACKAGES } from "../../sandbox/tools/pip";
+import { descriptorOf } from "../../sandbox/languages/languages";
 import { testShell } from "../support/shell";
 
 test.each([
@@ -183,10 +182,10 @@ describe("programs", () => {
     const { stdout } = await run(
       "npm init -y > /dev/null && npm install amqplib@latest > /dev/null && cat package.json",
     );
-    expect(JSON.parse(stdout).dependencies).toEqual({ amqplib: `^${NODE_PACKAGES.get("amqplib")}` });
+    expect(JSON.parse(stdout).dependencies).toEqual({ amqplib: `^${descriptorOf("javascript").packages["amqplib"]}` });
     const { devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-    expect(devDependencies).toMatchObject(Object.fromEntries(NODE_PACKAGES));
+    expect(devDependencies).toMatchObject(descriptorOf("javascript").packages);
     const wheels = readFileSync("sandbox/runtimes/python/requirements.txt", "utf8").match(/^\S+==\S+/gm);
-    expect(wheels).toEqual([...PYTHON_PACKAGES].map((entry) => entry.join("==")));
+    expect(wheels).toEqual(Object.entries(descriptorOf("python").packages).map((entry) => entry.join("==")));
   });
 });

@@ -1,11 +1,12 @@
 import type { Files } from "../../sandbox/lesson/files";
+import type { Package } from "../../sandbox/packages/package";
 import { Shell } from "../../sandbox/shell/shell";
 import { NO_INPUT, TextCapture } from "../../sandbox/kernel/streams";
 import { testSimulation } from "./simulation";
 
 /** A shell on the virtual clock. `status` is null while a line runs. */
-export function testShell(files: Files = {}, broker: "running" | "stopped" = "running") {
-  const simulation = testSimulation(files, broker);
+export function testShell(files: Files = {}, broker: "running" | "stopped" = "running", packages?: Package[]) {
+  const simulation = testSimulation(files, broker, packages);
   const shell = new Shell(simulation.machine, simulation.machine.commands);
 
   function start(line: string) {

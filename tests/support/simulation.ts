@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { Files } from "../../sandbox/lesson/files";
+import type { Package } from "../../sandbox/packages/package";
 import { Simulation, type SimulationHost } from "../../sandbox/machine/simulation";
 
 export const NO_BROWSER: SimulationHost = {
@@ -12,6 +13,6 @@ export const NO_BROWSER: SimulationHost = {
 };
 
 /** A machine with a shell and a broker, for tests that start no Python or Node. */
-export function testSimulation(files: Files = {}, broker: "running" | "stopped" = "running") {
-  return new Simulation({ seed: 1, files, broker, host: NO_BROWSER });
+export function testSimulation(files: Files = {}, broker: "running" | "stopped" = "running", packages?: Package[]) {
+  return new Simulation({ seed: 1, files, broker, packages, host: NO_BROWSER });
 }
