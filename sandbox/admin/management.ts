@@ -9,12 +9,15 @@ import { CLIENT_ROUTES } from "./api/client-routes";
 import { logIn } from "./api/login";
 import { MESSAGE_ROUTES } from "./api/message-routes";
 import { NODE_ROUTES } from "./api/node-routes";
-import { badRequest, emptyResponse, HttpError, notFound, refusalOf } from "./api/responses";
+import { badRequest, emptyResponse, HttpError, notFound, refusalOf, unavailable } from "./api/responses";
 import { TOPOLOGY_ROUTES } from "./api/topology-routes";
 import type { ManagementRequest, ManagementResponse } from "./http";
 
 /** As RabbitMQ's `management.http.max_body_size`. */
 export const MAX_REQUEST_BYTES = 20_000_000;
+
+/** What only a majority may change. Queues, exchanges and bindings see to that themselves. */
+const METADATA = /^\/api\/(users|vhosts|permissions|topic-permissions|policies|definitions)\b/;
 
 const ROUTES = Object.entries({
   ...NODE_ROUTES,
@@ -52,7 +55,8 @@ function findRoute(path: string): { route: Route; parameters: Map<string, string
 }
 
 function dispatch(broker: Broker, request: ManagementRequest, options: ManagementOptions): ManagementResponse {
-  if (!broker.running) throw new HttpError(503, "service_unavailable", "The broker is stopped.");
+  const node = options.node ?? broker.nodes.find(({ running, paused }) => running && !paused);
+  if (!node?.running) throw unavailable("The broker is stopped.");
   const [path, ...query] = request.path.split("?");
   const { route, parameters } = findRoute(path!);
   const methods = (["GET", "PUT", "POST", "DELETE"] as const).filter((method) => route[method]);
@@ -61,9 +65,12 @@ function dispatch(broker: Broker, request: ManagementRequest, options: Managemen
   if (!method) return emptyResponse(request.method === "OPTIONS" ? 200 : 405, { allow });
 
   const user = options.asAdministrator ? undefined : logIn(broker, request.authorization, options.loopback ?? true);
-  const call = new Call(broker, request, parameters, parseQuery(query.join("?")), user, options);
+  const call = new Call(node, request, parameters, parseQuery(query.join("?")), user, options);
   call.authorize(route.needs);
   if ((request.body?.length ?? 0) > MAX_REQUEST_BYTES) throw badRequest("Exceeded HTTP request body size limit");
+  if (method !== "GET" && METADATA.test(path!) && !broker.network.hasMajority(node)) {
+    throw unavailable("The metadata store timed out: this node cannot reach a majority of the cluster.");
+  }
   return route[method]!(call);
 }
 

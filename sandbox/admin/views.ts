@@ -2,22 +2,21 @@
 
 import type { FieldTable } from "../amqp/field-table";
 import {
-  NODE_NAME,
   tableToJson,
   type Broker,
   type Channel,
   type Connection,
   type Consumer,
   type Exchange,
+  type Node,
   type Policy,
   type Queue,
   type User,
   type Vhost,
 } from "../broker";
 import type { JsonTable } from "../events/values";
+import { isOnline, names } from "./cluster-views";
 import { sortedBy, withSortedKeys } from "./json";
-
-export const CLUSTER_NAME = NODE_NAME;
 
 export type BindingView = {
   source: string;
@@ -32,13 +31,16 @@ function argumentsView(table: FieldTable): JsonTable {
   return withSortedKeys(tableToJson(table));
 }
 
-export function queueView(vhost: Vhost, queue: Queue): JsonTable {
+/** `from` is the node that is asked. */
+export function queueView(vhost: Vhost, queue: Queue, from: Node = queue.group.leader): JsonTable {
+  const { group } = queue;
+  const { leader, members } = group.placement;
   return {
     name: queue.name,
     vhost: vhost.name,
-    node: NODE_NAME,
+    node: leader,
     type: queue.type,
-    state: "running",
+    state: isOnline(queue, from) ? "running" : "down",
     durable: queue.durable,
     auto_delete: queue.autoDelete,
     exclusive: queue.owner !== undefined,
@@ -49,14 +51,14 @@ export function queueView(vhost: Vhost, queue: Queue): JsonTable {
     consumers: queue.consumers.length,
     exclusive_consumer_tag: queue.consumers.find((consumer) => consumer.exclusive)?.tag ?? null,
     single_active_consumer_tag: queue.activeConsumer?.tag ?? null,
-    messages: queue.ready + queue.unacked,
+    messages: queue.ready + queue.unacked + queue.delayed,
     messages_ready: queue.ready,
     messages_unacknowledged: queue.unacked,
     message_bytes: queue.readyBytes + queue.unackedBytes,
     message_bytes_ready: queue.readyBytes,
     message_bytes_unacknowledged: queue.unackedBytes,
     memory: queue.readyBytes + queue.unackedBytes,
-    ...(queue.type !== "classic" && { leader: NODE_NAME, members: [NODE_NAME], online: [NODE_NAME] }),
+    ...(queue.type !== "classic" && { leader, members, online: names(group.reachedBy(from)) }),
   };
 }
 
@@ -101,7 +103,7 @@ export function connectionView(connection: Connection): JsonTable {
     name: connection.name,
     vhost: connection.vhost.name,
     user: connection.user.name,
-    node: NODE_NAME,
+    node: connection.node.name,
     type: "network",
     state: connection.state,
     protocol: "AMQP 0-9-1",
@@ -133,7 +135,7 @@ export function channelView(channel: Channel): JsonTable {
     number: channel.number,
     vhost: channel.connection.vhost.name,
     user: channel.connection.user.name,
-    node: NODE_NAME,
+    node: channel.node.name,
     state: "running",
     confirm: channel.mode === "confirm",
     transactional: channel.mode === "transaction",
@@ -141,8 +143,7 @@ export function channelView(channel: Channel): JsonTable {
     prefetch_count: channel.prefetch,
     messages_unacknowledged: channel.unacked,
     messages_uncommitted: channel.uncommitted,
-    // A confirm is sent in the same step as its publish.
-    messages_unconfirmed: 0,
+    messages_unconfirmed: channel.publisher.confirms.unconfirmed,
   };
 }
 
@@ -160,7 +161,11 @@ export function consumerView(consumer: Consumer): JsonTable {
   };
 }
 
-export function vhostView({ name, description, tags, defaultQueueType }: Vhost): JsonTable {
+export function vhostState({ running, alive }: Node): string {
+  return running ? "running" : alive ? "stopped" : "nodedown";
+}
+
+export function vhostView({ broker, name, description, tags, defaultQueueType }: Vhost): JsonTable {
   const metadata = { description, tags, default_queue_type: defaultQueueType };
   return {
     name,
@@ -168,7 +173,7 @@ export function vhostView({ name, description, tags, defaultQueueType }: Vhost):
     metadata,
     tracing: false,
     protected_from_deletion: false,
-    cluster_state: { [NODE_NAME]: "running" },
+    cluster_state: Object.fromEntries(broker.nodes.map((node) => [node.name, vhostState(node)])),
   };
 }
 

@@ -2,6 +2,9 @@
 
 export { checkOwner } from "./access";
 export { Broker } from "./broker";
+export { applyFault, type Fault } from "./cluster/faults";
+export { addMember, dependOn, rebalance, removeMember } from "./cluster/membership";
+export { describe } from "./errors";
 export { DEFAULT_NODE_NAME as NODE_NAME, type Node, type Surroundings } from "./cluster/node";
 export { Outage } from "./cluster/outages";
 export { type Ids, newIds } from "./context";

@@ -10,6 +10,7 @@ export type DeprecatedFeature = (typeof DEPRECATED_FEATURES)[number];
 export interface Release {
   name: ReleaseName;
   version: string;
+  quorumMachineVersion: number;
   /** Whether deprecated features work unless `permits` says otherwise. */
   permitsDeprecated: boolean;
   /** The settings `deprecated_features.permit.*`. */
@@ -39,6 +40,7 @@ export const RELEASES: Record<ReleaseName, Release> = {
   "4.2": {
     name: "4.2",
     version: "4.2.5",
+    quorumMachineVersion: 7,
     permitsDeprecated: true,
     permits: {},
     quorumArguments: [],
@@ -55,6 +57,7 @@ export const RELEASES: Record<ReleaseName, Release> = {
   "4.3": {
     name: "4.3",
     version: "4.3.5",
+    quorumMachineVersion: 8,
     permitsDeprecated: false,
     permits: {},
     quorumArguments: ["consumer-timeout", ...RETRY_KEYS].map((key) => `x-${key}`),

@@ -31,7 +31,7 @@ function rabbitmqctl(call: Call): number {
     call.machine.server.docker.stop(call, container);
     return 0;
   }
-  const { stdout, stderr, exitCode } = runRabbitmqctl(call.machine.broker, call.args, {
+  const { stdout, stderr, exitCode } = runRabbitmqctl(call.machine.broker.nodes[0]!, call.args, {
     read: (name) => call.files.read(call.path(name)),
     write: (name, text) => call.files.apply({ op: "write", path: call.path(name), data: encodeText(text) }),
   });

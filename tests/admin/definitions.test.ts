@@ -39,9 +39,9 @@ test("an older RabbitMQ's file loads, as Windows saves it, and loading it twice 
   importDefinitions(broker, Buffer.from(text));
   expect(broker.authenticate("ana", "a", false)?.tags).toEqual(["management", "monitoring"]);
   expect(broker.authenticate("ana", "b", false)).toBeUndefined();
-  expect(rabbitmqctl(broker, ["list_bindings", "-s", "-p", "shop/eu", "source_name", "destination_name"]).stdout).toBe(
-    "\torders\nin\torders\n",
-  );
+  expect(
+    rabbitmqctl(broker.nodes[0]!, ["list_bindings", "-s", "-p", "shop/eu", "source_name", "destination_name"]).stdout,
+  ).toBe("\torders\nin\torders\n");
 
   const once = exportDefinitions(broker);
   importDefinitions(broker, Buffer.from(text));
@@ -109,8 +109,8 @@ test("any names survive rabbitmqctl's export and import", () => {
       read: (path: string) => disk.get(path),
       write: (path: string, text: string) => void disk.set(path, Buffer.from(text)),
     };
-    rabbitmqctl(from, ["export_definitions", "all.json"], files);
-    expect(rabbitmqctl(into, ["import_definitions", "all.json"], files).stderr).toBe("");
+    rabbitmqctl(from.nodes[0]!, ["export_definitions", "all.json"], files);
+    expect(rabbitmqctl(into.nodes[0]!, ["import_definitions", "all.json"], files).stderr).toBe("");
     expect(exportDefinitions(into)).toEqual(exportDefinitions(from));
   });
   fc.assert(property, { seed: 1, numRuns: 50 });

@@ -60,7 +60,7 @@ test("a rate is the change since an earlier request", () => {
 test("a name cannot add rows to a list, or steer the terminal", () => {
   const broker = newBroker();
   broker.vhost("/").declareQueue({ name: "a\tb\u001b[2J" });
-  expect(rabbitmqctl(broker, ["list_queues", "-s"]).stdout).toBe("q\t0\na\\tb\\033[2J\t0\n");
+  expect(rabbitmqctl(broker.nodes[0]!, ["list_queues", "-s"]).stdout).toBe("q\t0\na\\tb\\033[2J\t0\n");
 });
 
 test("no request makes the API throw", () => {
@@ -97,7 +97,7 @@ test("no command line makes rabbitmqctl throw, and every failure is explained", 
     fc.constantFrom(...RABBITMQCTL_COMMANDS),
     fc.array(word, { maxLength: 5 }),
     (command, words) => {
-      const { exitCode, stderr } = rabbitmqctl(newBroker(), [command, ...words]);
+      const { exitCode, stderr } = rabbitmqctl(newBroker().nodes[0]!, [command, ...words]);
       expect(stderr === "").toBe(exitCode === 0);
     },
   );

@@ -22,7 +22,7 @@ export async function startSimulator(): Promise<Simulator> {
     url: `amqp://guest:guest@127.0.0.1:${amqp.port}`,
     managementUrl: `http://127.0.0.1:${ui.port}`,
     nodeName: NODE_NAME,
-    rabbitmqctl: async (...args) => rabbitmqctl(broker, args),
+    rabbitmqctl: async (...args) => rabbitmqctl(broker.nodes[0]!, args),
     stop: () => amqp.close().then(() => ui.close()),
   };
 }

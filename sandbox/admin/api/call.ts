@@ -1,4 +1,4 @@
-import type { Broker, User, Vhost } from "../../broker";
+import type { Broker, Node, User, Vhost } from "../../broker";
 import { decodeText } from "../../bytes/text";
 import type { JsonTable } from "../../events/values";
 import type { ManagementRequest, ManagementResponse } from "../http";
@@ -8,6 +8,8 @@ import { hasRole, type Role } from "./login";
 import { found, jsonResponse, notAuthorised } from "./responses";
 
 export interface ManagementOptions {
+  /** The node that is asked; when absent, the first that can answer. */
+  node?: Node;
   /** Skips the login, for the product's own pages. */
   asAdministrator?: boolean;
   /** False for a client on another machine, where `guest` may not log in. */
@@ -31,19 +33,23 @@ const LACKS_ROLE: Record<Role, string> = {
 
 /** One request, as a route sees it. */
 export class Call {
+  readonly broker: Broker;
+
   constructor(
-    readonly broker: Broker,
+    readonly node: Node,
     readonly request: ManagementRequest,
     private readonly parameters: Map<string, string>,
     readonly query: Map<string, string>,
     /** Absent for the product's own pages, which may do anything. */
     readonly user: User | undefined,
     readonly options: ManagementOptions,
-  ) {}
+  ) {
+    this.broker = node.broker;
+  }
 
-  /** Makes the broker check this user's permissions. */
-  get client(): { user?: User } {
-    return { user: this.user };
+  /** Makes the broker check this user's permissions, and what this node can reach. */
+  get client(): { user?: User; node: Node } {
+    return { user: this.user, node: this.node };
   }
 
   hasRole(role: Role): boolean {

@@ -1,5 +1,6 @@
-import { NODE_NAME, type Channel, type Connection, type Consumer } from "../../broker";
+import type { Channel, Connection, Consumer } from "../../broker";
 import type { JsonTable } from "../../events/values";
+import { connectionsSeenBy } from "../cluster-views";
 import type { ManagementResponse } from "../http";
 import { withSortedKeys } from "../json";
 import { channelName, channelsOf, channelView, connectionView, consumersIn, consumerView } from "../views";
@@ -31,7 +32,7 @@ export function consumerRow(consumer: Consumer): JsonTable {
     channel_details: {
       connection_name: name,
       name: channelName(channel),
-      node: NODE_NAME,
+      node: channel.node.name,
       number: channel.number,
       peer_host: peer.host,
       peer_port: peer.port,
@@ -43,7 +44,7 @@ export function consumerRow(consumer: Consumer): JsonTable {
 /** Only those who monitor see other users' connections. */
 export function visibleConnections(call: Call): Connection[] {
   const vhosts = new Set(call.vhosts("monitoring"));
-  return [...call.broker.connections.values()].filter(
+  return connectionsSeenBy(call.node).filter(
     ({ vhost, user }) => vhosts.has(vhost) && (call.hasRole("monitoring") || user.name === call.user?.name),
   );
 }

@@ -1,11 +1,12 @@
-import { NODE_NAME, RABBITMQ_VERSION, type Vhost } from "../../broker";
+import type { Node, Vhost } from "../../broker";
 import { encodeText } from "../../bytes/text";
 import type { JsonTable } from "../../events/values";
+import { alarmedPeers, runningPeers, wouldBeUnavailable } from "../cluster-views";
 import { exportDefinitions } from "../definitions/export";
 import { importDefinitions } from "../definitions/import";
 import { DefinitionsError } from "../definitions/schema";
 import type { ManagementRequest, ManagementResponse } from "../http";
-import { channelsOf, CLUSTER_NAME, consumersIn } from "../views";
+import { channelsOf, consumersIn } from "../views";
 import type { Call, Route, Routes } from "./call";
 import { visibleConnections } from "./client-routes";
 import { badRequest, emptyResponse, found, HttpError, jsonResponse } from "./responses";
@@ -24,7 +25,8 @@ function portsOf({ options }: Call): Record<string, number> {
 }
 
 function overview(call: Call): ManagementResponse {
-  const { broker } = call;
+  const { broker, node } = call;
+  const { version } = node.release;
   const vhosts = call.vhosts("monitoring");
   const queues = vhosts.flatMap((vhost) => [...vhost.queues.values()]);
   const connections = visibleConnections(call);
@@ -35,13 +37,13 @@ function overview(call: Call): ManagementResponse {
     for (const [name, count] of Object.entries(messageCounters(stats))) counters[name] = (counters[name] ?? 0) + count;
   }
   return call.one({
-    management_version: RABBITMQ_VERSION,
+    management_version: version,
     rates_mode: "basic",
     exchange_types: EXCHANGE_TYPES,
-    product_version: RABBITMQ_VERSION,
+    product_version: version,
     product_name: "RabbitMQ",
-    rabbitmq_version: RABBITMQ_VERSION,
-    cluster_name: CLUSTER_NAME,
+    rabbitmq_version: version,
+    cluster_name: broker.clusterName,
     erlang_version: "none",
     erlang_full_version: "none: this is Warren's simulator",
     disable_stats: false,
@@ -56,9 +58,9 @@ function overview(call: Call): ManagementResponse {
       queues: queues.length,
       connections: connections.length,
     },
-    node: NODE_NAME,
+    node: node.name,
     listeners: Object.entries(portsOf(call)).map(([protocol, port]) => ({
-      node: NODE_NAME,
+      node: node.name,
       protocol,
       port,
       tls: false,
@@ -66,32 +68,53 @@ function overview(call: Call): ManagementResponse {
   });
 }
 
-function nodeRow({ broker }: Call): JsonTable {
-  return {
-    name: NODE_NAME,
+function nodeRows({ broker, node: asked }: Call): JsonTable[] {
+  const reached = runningPeers(asked);
+  return broker.nodes.map((node) => ({
+    name: node.name,
     type: "disc",
-    running: true,
-    being_drained: false,
-    partitions: [],
-    uptime: Math.floor(broker.clock.now() - broker.startedAtMs),
-    mem_used: broker.memory.usedBytes,
-    mem_limit: broker.memory.limitBytes,
-    mem_alarm: broker.memory.alarm,
-    disk_free_alarm: false,
-    enabled_plugins: ["rabbitmq_management"],
-  };
+    running: reached.includes(node),
+    being_drained: node.draining,
+    ...(reached.includes(node) && {
+      partitions: [],
+      uptime: Math.floor(broker.clock.now() - node.startedAtMs),
+      mem_used: broker.memory.usedBytes,
+      mem_limit: node.memoryLimitBytes,
+      mem_alarm: node.alarm,
+      disk_free_alarm: false,
+      enabled_plugins: ["rabbitmq_management"],
+    }),
+  }));
 }
 
 function failedCheck(reason: string, details: JsonTable): ManagementResponse {
   return jsonResponse({ status: "failed", reason, ...details }, 503);
 }
 
-const alarmCheck: Route = {
-  GET: ({ broker }) =>
-    broker.memory.alarm
-      ? failedCheck("There are alarms in effect in the cluster", { alarms: [{ node: NODE_NAME, resource: "memory" }] })
-      : jsonResponse({ status: "ok" }),
+function alarmCheck(alarmed: (node: Node) => Node[]): Route {
+  return {
+    GET({ node }) {
+      const alarms = alarmed(node).map(({ name }) => ({ node: name, resource: "memory" }));
+      return alarms.length > 0
+        ? failedCheck("There are alarms in effect in the cluster", { alarms })
+        : jsonResponse({ status: "ok" });
+    },
+  };
+}
+
+const inService: Route = {
+  GET: ({ node }) =>
+    node.serving ? jsonResponse({ status: "ok" }) : failedCheck("the node is in maintenance mode", {}),
 };
+
+function quorumCheck({ broker, node }: Call): ManagementResponse {
+  if (broker.nodes.length === 1) return jsonResponse({ status: "ok", reason: "single node cluster" });
+  const queues = wouldBeUnavailable(node).map((name) => ({ readable_name: name }));
+  if (queues.length === 0) return jsonResponse({ status: "ok" });
+  return failedCheck("There are quorum queues that would lose their quorum if the target node is shut down", {
+    queues,
+  });
+}
 
 /** The body itself, or the `file` field of a form, as `curl -F file=@definitions.json` sends it. */
 function uploadedFile({ body = "", contentType = "application/json" }: ManagementRequest): Uint8Array {
@@ -130,12 +153,12 @@ function definitionsRoute(scope: (call: Call) => Vhost | undefined): Route {
 
 export const NODE_ROUTES: Routes = {
   overview: { GET: overview },
-  version: { GET: () => jsonResponse(RABBITMQ_VERSION) },
-  "cluster-name": { GET: (call) => call.one({ name: CLUSTER_NAME }) },
-  nodes: { needs: "monitoring", GET: (call) => call.many([nodeRow(call)]) },
+  version: { GET: ({ node }) => jsonResponse(node.release.version) },
+  "cluster-name": { GET: (call) => call.one({ name: call.broker.clusterName }) },
+  nodes: { needs: "monitoring", GET: (call) => call.many(nodeRows(call)) },
   "nodes/:node": {
     needs: "monitoring",
-    GET: (call) => call.one(found([nodeRow(call)].find(({ name }) => name === call.parameter("node")))),
+    GET: (call) => call.one(found(nodeRows(call).find(({ name }) => name === call.parameter("node")))),
   },
   // The simulator has none of these, and tools that list everything expect an answer.
   parameters: { GET: (call) => call.many([]) },
@@ -146,12 +169,12 @@ export const NODE_ROUTES: Routes = {
 
   "aliveness-test/:vhost": { GET: (call) => call.vhost() && jsonResponse({ status: "ok" }) },
   "healthchecks/node": healthy,
-  "health/checks/alarms": alarmCheck,
-  "health/checks/local-alarms": alarmCheck,
+  "health/checks/alarms": alarmCheck(alarmedPeers),
+  "health/checks/local-alarms": alarmCheck((node) => (node.alarm ? [node] : [])),
   "health/checks/virtual-hosts": healthy,
-  "health/checks/is-in-service": healthy,
-  "health/checks/ready-to-serve-clients": healthy,
-  "health/checks/node-is-quorum-critical": { GET: () => jsonResponse({ status: "ok", reason: "single node cluster" }) },
+  "health/checks/is-in-service": inService,
+  "health/checks/ready-to-serve-clients": inService,
+  "health/checks/node-is-quorum-critical": { GET: quorumCheck },
   "health/checks/port-listener/:port": {
     GET(call) {
       const [port, ports] = [Number(call.parameter("port")), Object.values(portsOf(call))];

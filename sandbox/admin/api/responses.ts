@@ -1,4 +1,5 @@
 import type { AmqpError } from "../../amqp/amqp-error";
+import { Outage } from "../../broker";
 import type { Json } from "../../events/values";
 import type { ManagementResponse } from "../http";
 
@@ -44,6 +45,10 @@ export function badRequest(reason: Json): HttpError {
   return new HttpError(400, "bad_request", reason);
 }
 
+export function unavailable(reason: string): HttpError {
+  return new HttpError(503, "service_unavailable", reason);
+}
+
 export function notAuthorised(reason: string): HttpError {
   return new HttpError(401, "not_authorised", reason);
 }
@@ -58,6 +63,7 @@ export function found<Value>(value: Value | undefined, reason?: string): Value {
 }
 
 export function refusalOf(error: AmqpError): HttpError {
+  if (error instanceof Outage && error.code !== 404) return unavailable(error.reason);
   if (error.code === 403) return notAuthorised("Access refused.");
   return error.code === 404 ? notFound(error.reason) : badRequest(error.reason);
 }

@@ -9,10 +9,10 @@ import { consumerRow } from "./client-routes";
 import { badRequest, emptyResponse, found, stored } from "./responses";
 import { messageCounters, messageStats, queueTotals } from "./statistics";
 
-function queueRow({ broker }: Call, vhost: Vhost, queue: Queue): JsonTable {
+function queueRow({ broker, node }: Call, vhost: Vhost, queue: Queue): JsonTable {
   const { confirm: _, return_unroutable: __, drop_unroutable: ___, ...counters } = messageCounters(queue.stats);
   return withSortedKeys({
-    ...queueView(vhost, queue),
+    ...queueView(vhost, queue, node),
     ...queueTotals(broker, queue, [queue]),
     ...messageStats(broker, queue.stats, counters),
   });

@@ -19,7 +19,7 @@ const SHORT_NAMES = new Map(
 );
 
 const TAKE_A_VALUE = new Set(
-  "vhost node timeout formatter erlang-cookie priority apply-to description tags default-queue-type limit per-connection-delay format unit".split(
+  "vhost node timeout formatter erlang-cookie priority apply-to description tags default-queue-type limit per-connection-delay format unit vhost-pattern queue-pattern membership".split(
     " ",
   ),
 );

@@ -1,9 +1,9 @@
 import type { FieldTable } from "../../amqp/field-table";
-import type { Broker, Vhost } from "../../broker";
+import type { Broker, Node, Vhost } from "../../broker";
 import type { Json } from "../../events/values";
 
 /** The exit codes of sysexits.h, as rabbitmqctl uses them. */
-export const EXIT = { usage: 64, data: 65, noUser: 67, unavailable: 69, software: 70 };
+export const EXIT = { usage: 64, data: 65, noUser: 67, unavailable: 69, software: 70, timeout: 75 };
 
 /** The files that `import_definitions` and `export_definitions` may use. */
 export interface CommandFiles {
@@ -12,6 +12,8 @@ export interface CommandFiles {
 }
 
 export interface Invocation {
+  /** The one that the command is aimed at, and its cluster. */
+  node: Node;
   broker: Broker;
   /** The words after the command's name that are not options. */
   args: string[];
@@ -32,6 +34,14 @@ export interface Table {
   rows: Row[];
   /** RabbitMQ gathers some lists whole, and prints an empty one of those as a blank line. */
   gathered?: boolean;
+  /** Drawn with lines unless `--formatter` says otherwise. */
+  boxed?: boolean;
+}
+
+/** Output that is no table, in the two forms that it has. */
+export interface Report {
+  text: string;
+  json: Json;
 }
 
 export interface Command {
@@ -40,9 +50,9 @@ export interface Command {
   summary: string;
   /** The least and the most arguments. */
   arity: [number, number];
-  /** The state that the broker must be in; "running" when absent. */
-  needs?: "stopped" | "anything";
-  run(invocation: Invocation): Table | string | void;
+  /** The state that the node must be in; "running" when absent. With "nothing", not even its process need exist. */
+  needs?: "stopped" | "anything" | "nothing";
+  run(invocation: Invocation): Table | Report | string | void;
 }
 
 export type Commands = Record<string, Command>;
@@ -51,6 +61,8 @@ export class CommandError extends Error {
   constructor(
     readonly exitCode: number,
     text: string,
+    /** How long the real tool waits for the cause to go away. */
+    readonly patienceMs = 0,
   ) {
     super(text);
   }
@@ -63,8 +75,32 @@ export class UsageError extends CommandError {
   }
 }
 
-export function failure(exitCode: number, text: string): CommandError {
-  return new CommandError(exitCode, `Error:\n${text}`);
+export function failure(exitCode: number, text: string, waitMs?: number): CommandError {
+  return new CommandError(exitCode, `Error:\n${text}`, waitMs);
+}
+
+export function objectNotFound(): CommandError {
+  return new CommandError(EXIT.data, "Object (queue, stream, exchange, etc) was not found");
+}
+
+export function requireMajority(node: Node): void {
+  if (node.broker.network.hasMajority(node)) return;
+  throw failure(
+    EXIT.timeout,
+    `Khepri has timed out on node ${node.name}.\nKhepri cluster could be in minority.`,
+    30_000,
+  );
+}
+
+/** From `--timeout`. */
+export function patienceMs(invocation: Invocation, defaultSeconds: number): number {
+  return (invocation.options.has("timeout") ? wholeNumberOption(invocation, "timeout") : defaultSeconds) * 1000;
+}
+
+export function sections(parts: Record<string, string[]>): string {
+  return Object.entries(parts)
+    .map(([title, lines]) => `${title}\n\n${lines.join("\n")}`)
+    .join("\n\n");
 }
 
 export function existingVhost({ broker, vhost }: Pick<Invocation, "broker" | "vhost">): Vhost {

@@ -6,7 +6,7 @@ import type { Cell, Table } from "./command";
 export interface Formatter {
   /** For output that programs read, which has no progress lines. */
   quiet?: boolean;
-  lines(table: Table, headers: boolean): string[];
+  lines(this: void, table: Table, headers: boolean): string[];
 }
 
 /** Names come from programs, so they must neither break a row nor steer the terminal. */

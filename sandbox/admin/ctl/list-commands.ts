@@ -1,13 +1,6 @@
 import { textField, type FieldTable } from "../../amqp/field-table";
-import {
-  NODE_NAME,
-  tableFromJson,
-  type Broker,
-  type Channel,
-  type Connection,
-  type Queue,
-  type Vhost,
-} from "../../broker";
+import { tableFromJson, type Node, type Channel, type Connection, type Queue, type Vhost } from "../../broker";
+import { connectionsSeenBy, isOnline, names } from "../cluster-views";
 import { compare, sortedBy } from "../json";
 import * as views from "../views";
 import {
@@ -34,38 +27,56 @@ interface Listing {
 const COLUMNS = `${NO_HEADERS} [<column> ...] ${TIMEOUT}`;
 
 /** Stands in for the Erlang process that RabbitMQ would have. */
-function pid(broker: Broker, id: number, serial = 0): string {
-  return `<${NODE_NAME}.${Math.floor(broker.startedAtMs / 1000)}.${id}.${serial}>`;
+function pid({ name, startedAtMs }: Node, id: number, serial = 0): string {
+  return `<${name}.${Math.floor(startedAtMs / 1000)}.${id}.${serial}>`;
 }
 
-export function connectionPid(broker: Broker, connection: Pick<Connection, "id">): string {
-  return pid(broker, connection.id);
+export function connectionPid({ node, id }: Connection): string {
+  return pid(node, id);
 }
 
-function channelPid(broker: Broker, channel: Channel): string {
-  return pid(broker, channel.connection.id, channel.number);
+function channelPid({ node, connection, number }: Channel): string {
+  return pid(node, connection.id, number);
 }
 
 function sortedTable(table: FieldTable): FieldTable {
   return new Map([...table].sort(([a], [b]) => compare(a, b)));
 }
 
-function queueRow(broker: Broker, vhost: Vhost, queue: Queue): Row {
+/** The queues of a node that was killed or is cut off are left out, since nobody answers for them. */
+function queueRows({ node, options }: Invocation, vhost: Vhost): Row[] {
+  return [...vhost.queues.values()].flatMap((queue): Row[] => {
+    const { leader, members } = queue.group;
+    if (options.has("local") && leader !== node) return [];
+    if (isOnline(queue, node)) return options.has("offline") ? [] : [queueRow(node, vhost, queue)];
+    if (options.has("online") || leader.state === "killed" || (leader.up && !leader.draining)) return [];
+    const { name, durable, autoDelete, type } = queue;
+    const row = { name, durable, auto_delete: autoDelete, state: "down" };
+    return [type === "classic" ? { ...row, type: "rabbit_classic_queue" } : { ...row, type, members: names(members) }];
+  });
+}
+
+function queueRow(node: Node, vhost: Vhost, queue: Queue): Row {
+  const { leader } = queue.group;
   const exclusiveConsumer = queue.consumers.find((consumer) => consumer.exclusive);
   return {
-    leader: NODE_NAME,
-    members: [NODE_NAME],
-    ...views.queueView(vhost, queue),
+    leader: leader.name,
+    members: [leader.name],
+    pid: pid(leader, 0),
+    ...views.queueView(vhost, queue, node),
     arguments: sortedTable(new Map(queue.arguments).set("x-queue-type", textField(queue.type))),
     ...(queue.type !== "classic" && { exclusive: null, message_bytes_ready: null, message_bytes_unacknowledged: null }),
-    owner_pid: queue.owner && connectionPid(broker, queue.owner),
-    exclusive_consumer_pid: exclusiveConsumer && channelPid(broker, exclusiveConsumer.channel),
+    owner_pid: queue.owner && connectionPid(queue.owner),
+    exclusive_consumer_pid: exclusiveConsumer && channelPid(exclusiveConsumer.channel),
   };
 }
 
 /** As in RabbitMQ, a vhost that does not exist is listed as empty. */
-function inVhost(rows: (vhost: Vhost, broker: Broker) => Row[]): Listing["rows"] {
-  return ({ broker, vhost }) => (broker.vhosts.has(vhost) ? rows(broker.vhost(vhost), broker) : []);
+function inVhost(rows: (vhost: Vhost, invocation: Invocation) => Row[]): Listing["rows"] {
+  return (invocation) => {
+    const vhost = invocation.broker.vhosts.get(invocation.vhost);
+    return vhost ? rows(vhost, invocation) : [];
+  };
 }
 
 function listCommand(listing: Listing): Command {
@@ -102,12 +113,7 @@ export const LIST_COMMANDS: Commands = {
       "memory pid owner_pid exclusive_consumer_pid exclusive_consumer_tag leader members online messages_ram " +
       "messages_ready_ram messages_unacknowledged_ram messages_persistent message_bytes_ram message_bytes_persistent " +
       "head_message_timestamp disk_reads disk_writes consumer_utilisation consumer_capacity",
-    rows: (invocation) =>
-      invocation.options.has("offline")
-        ? []
-        : inVhost((vhost, broker) => [...vhost.queues.values()].map((queue) => queueRow(broker, vhost, queue)))(
-            invocation,
-          ),
+    rows: inVhost((vhost, invocation) => queueRows(invocation, vhost)),
   }),
   list_exchanges: listCommand({
     usage: `${VHOST} ${COLUMNS}`,
@@ -147,10 +153,10 @@ export const LIST_COMMANDS: Commands = {
       "pid name host port vhost channels protocol auth_mechanism timeout frame_max channel_max client_properties " +
       "recv_oct send_oct connected_at ssl ssl_protocol ssl_key_exchange ssl_cipher ssl_hash peer_cert_subject " +
       "peer_cert_issuer peer_cert_validity recv_cnt send_cnt send_pend",
-    rows: ({ broker }) =>
-      [...broker.connections.values()].map((connection) => ({
+    rows: ({ node }) =>
+      connectionsSeenBy(node).map((connection) => ({
         ...views.connectionView(connection),
-        pid: connectionPid(broker, connection),
+        pid: connectionPid(connection),
         protocol: "{0,9,1}",
         client_properties: connection.clientProperties,
       })),
@@ -163,11 +169,11 @@ export const LIST_COMMANDS: Commands = {
     others:
       "connection name number vhost transactional confirm prefetch_count messages_uncommitted messages_unconfirmed " +
       "acks_uncommitted",
-    rows: ({ broker }) =>
-      views.channelsOf(broker.connections.values()).map((channel) => ({
+    rows: ({ node }) =>
+      views.channelsOf(connectionsSeenBy(node)).map((channel) => ({
         ...views.channelView(channel),
-        pid: channelPid(broker, channel),
-        connection: connectionPid(broker, channel.connection),
+        pid: channelPid(channel),
+        connection: connectionPid(channel.connection),
       })),
   }),
   list_consumers: listCommand({
@@ -176,11 +182,11 @@ export const LIST_COMMANDS: Commands = {
     banner: ({ vhost }) => `Listing consumers in vhost ${vhost} ...`,
     defaults: "queue_name channel_pid consumer_tag ack_required prefetch_count active arguments",
     others: "activity_status",
-    rows: inVhost((vhost, broker) =>
+    rows: inVhost((vhost) =>
       views.consumersIn(vhost).map((consumer) => ({
         ...views.consumerView(consumer),
         queue_name: consumer.queue.name,
-        channel_pid: channelPid(broker, consumer.channel),
+        channel_pid: channelPid(consumer.channel),
         arguments: consumer.arguments,
       })),
     ),
@@ -194,7 +200,7 @@ export const LIST_COMMANDS: Commands = {
     rows: ({ broker }) =>
       sortedBy([...broker.vhosts.values()].map(views.vhostView), "name").map((row) => ({
         ...row,
-        cluster_state: [`{${NODE_NAME}, running}`],
+        cluster_state: broker.nodes.map((node) => `{${node.name}, ${views.vhostState(node)}}`),
       })),
   }),
 };

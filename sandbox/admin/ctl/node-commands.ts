@@ -1,6 +1,19 @@
-import { NODE_NAME, RABBITMQ_VERSION, type Broker, type Connection } from "../../broker";
-import { CLUSTER_NAME } from "../views";
-import { EXIT, failure, TIMEOUT, UsageError, VHOST, wholeNumberOption, type Command, type Commands } from "./command";
+import type { Broker, Connection } from "../../broker";
+import { alarmedPeers, connectionsSeenBy } from "../cluster-views";
+import { alarmLines } from "./cluster-commands";
+import {
+  EXIT,
+  failure,
+  patienceMs,
+  sections,
+  TIMEOUT,
+  UsageError,
+  VHOST,
+  wholeNumberOption,
+  type Command,
+  type Commands,
+  type Invocation,
+} from "./command";
 import { connectionPid } from "./list-commands";
 
 /** RabbitMQ's default watermark, which the broker's own limit stands for. */
@@ -19,16 +32,6 @@ const BYTES_IN = new Map(
     gib: 2 ** 30,
   }),
 );
-
-function sections(parts: Record<string, string[]>): string {
-  return Object.entries(parts)
-    .map(([title, lines]) => `${title}\n\n${lines.join("\n")}`)
-    .join("\n\n");
-}
-
-function alarms(broker: Broker): string[] {
-  return [broker.memory.alarm ? `Memory alarm on node ${NODE_NAME}` : "(none)"];
-}
 
 function gigabytes(bytes: number): string {
   return `${Number((bytes / 1e9).toFixed(4))} gb`;
@@ -53,50 +56,82 @@ function watermarkBytes(broker: Broker, [first = "", amount]: string[]): number 
 function resetCommand(verb: string): Command {
   return {
     usage: "",
-    summary: "Erases every queue, user and setting; the broker must be stopped",
+    summary: "Erases the node's data, and takes it out of its cluster; the node must be stopped",
     arity: [0, 0],
     needs: "stopped",
-    run({ broker, say }) {
-      say(`${verb} node ${NODE_NAME} ...`);
-      broker.reset();
-      if (broker.running) broker.stop();
+    run({ node, say }) {
+      say(`${verb} node ${node.name} ...`);
+      node.reset();
     },
   };
+}
+
+const halt: Command = {
+  usage: TIMEOUT,
+  summary: "Stops the node, and ends its process",
+  arity: [0, 0],
+  needs: "anything",
+  run({ node, say }) {
+    say(`Stopping and halting node ${node.name} ...`);
+    node.halt();
+  },
+};
+
+function awaitBoot(invocation: Invocation): void {
+  const { node } = invocation;
+  if (node.running) return;
+  const problem = node.up ? "is waiting for a majority of its cluster" : "is not running";
+  throw failure(EXIT.timeout, `RabbitMQ on node ${node.name} ${problem}`, patienceMs(invocation, 300));
 }
 
 export const NODE_COMMANDS: Commands = {
   stop_app: {
     usage: "",
-    summary: "Stops the broker, which keeps only what is durable",
+    summary: "Stops RabbitMQ on the node, which keeps only what is durable",
     arity: [0, 0],
     needs: "anything",
-    run({ broker, say }) {
-      say(`Stopping rabbit application on node ${NODE_NAME} ...`);
-      if (broker.running) broker.stop();
+    run({ node, say }) {
+      say(`Stopping rabbit application on node ${node.name} ...`);
+      node.stop();
     },
   },
   start_app: {
     usage: "",
-    summary: "Starts the broker",
+    summary: "Starts RabbitMQ on the node",
     arity: [0, 0],
     needs: "anything",
-    run({ broker, say }) {
-      say(`Starting node ${NODE_NAME} ...`);
-      if (!broker.running) broker.start();
+    run(invocation) {
+      invocation.say(`Starting node ${invocation.node.name} ...`);
+      invocation.node.start();
+      awaitBoot(invocation);
     },
   },
+  stop: halt,
+  shutdown: halt,
   reset: resetCommand("Resetting"),
   force_reset: resetCommand("Forcefully resetting"),
-  await_startup: { usage: TIMEOUT, summary: "Succeeds if the broker is running", arity: [0, 0], run() {} },
-  version: { usage: "", summary: "Prints the version", arity: [0, 0], needs: "anything", run: () => RABBITMQ_VERSION },
+  await_startup: {
+    usage: TIMEOUT,
+    summary: "Waits until the node is running",
+    arity: [0, 0],
+    needs: "anything",
+    run: awaitBoot,
+  },
+  version: {
+    usage: "",
+    summary: "Prints the version",
+    arity: [0, 0],
+    needs: "anything",
+    run: ({ node }) => node.release.version,
+  },
   ping: {
     usage: TIMEOUT,
     summary: "Checks that the node is up",
     arity: [0, 0],
     needs: "anything",
-    run({ say }) {
+    run({ node, say }) {
       say(
-        `Will ping ${NODE_NAME}. This only checks if the OS process is running and registered with epmd. Timeout: 60000 ms.`,
+        `Will ping ${node.name}. This only checks if the OS process is running and registered with epmd. Timeout: 60000 ms.`,
       );
       return "Ping succeeded";
     },
@@ -105,43 +140,27 @@ export const NODE_COMMANDS: Commands = {
     usage: `[--unit <unit>] ${TIMEOUT}`,
     summary: "Describes the node",
     arity: [0, 0],
-    run({ broker, say }) {
-      say(`Status of node ${NODE_NAME} ...`);
+    run({ broker, node, say }) {
+      say(`Status of node ${node.name} ...`);
       const vhosts = [...broker.vhosts.values()];
       return sections({
         Runtime: [
           "OS: none, this broker is simulated",
-          `Uptime (seconds): ${Math.floor((broker.clock.now() - broker.startedAtMs) / 1000)}`,
-          "Is under maintenance?: false",
-          `RabbitMQ version: ${RABBITMQ_VERSION}`,
-          `Node name: ${NODE_NAME}`,
+          `Uptime (seconds): ${Math.floor((broker.clock.now() - node.startedAtMs) / 1000)}`,
+          `Is under maintenance?: ${node.draining}`,
+          `RabbitMQ version: ${node.release.version}`,
+          `Node name: ${node.name}`,
         ],
-        Alarms: alarms(broker),
+        Alarms: alarmLines(alarmedPeers(node)),
         Memory: [
           `Total memory used: ${gigabytes(broker.memory.usedBytes)}`,
-          `Memory high watermark setting: ${gigabytes(broker.memory.limitBytes)}`,
+          `Memory high watermark setting: ${gigabytes(node.memoryLimitBytes)}`,
         ],
         Totals: [
-          `Connection count: ${broker.connections.size}`,
+          `Connection count: ${node.connections.length}`,
           `Queue count: ${vhosts.reduce((sum, vhost) => sum + vhost.queues.size, 0)}`,
           `Virtual host count: ${vhosts.length}`,
         ],
-      });
-    },
-  },
-  cluster_status: {
-    usage: TIMEOUT,
-    summary: "Describes the cluster, which has one node",
-    arity: [0, 0],
-    run({ broker, say }) {
-      say(`Cluster status of node ${NODE_NAME} ...`);
-      return sections({
-        Basics: [`Cluster name: ${CLUSTER_NAME}`],
-        "Disk Nodes": [NODE_NAME],
-        "Running Nodes": [NODE_NAME],
-        Versions: [`${NODE_NAME}: RabbitMQ ${RABBITMQ_VERSION}, simulated`],
-        Alarms: alarms(broker),
-        "Network Partitions": ["(none)"],
       });
     },
   },
@@ -149,11 +168,11 @@ export const NODE_COMMANDS: Commands = {
     usage: "<fraction> | absolute <value>",
     summary: "Sets the memory at which publishers are blocked; 0 blocks them at once",
     arity: [1, 2],
-    run({ broker, args, say }) {
+    run({ broker, node, args, say }) {
       const bytes = watermarkBytes(broker, args);
-      say(`Setting memory threshold on ${NODE_NAME} to ${args.length > 1 ? `${args[1]} bytes` : args[0]} ...`);
+      say(`Setting memory threshold on ${node.name} to ${args.length > 1 ? `${args[1]} bytes` : args[0]} ...`);
       // The broker's own limit protects the page, so a command cannot raise it.
-      broker.memory.setLimit(Math.min(bytes, broker.limits.memoryBytes));
+      node.setMemoryLimit(Math.min(bytes, broker.limits.memoryBytes));
     },
   },
 
@@ -161,12 +180,12 @@ export const NODE_COMMANDS: Commands = {
     usage: "<connection pid> <explanation>",
     summary: "Closes the connection that `list_connections pid` names",
     arity: [2, 2],
-    run({ broker, args: [pid = "", reason = ""], say }) {
+    run({ broker, node, args: [pid = "", reason = ""], say }) {
       say(`Closing connection ${pid}, reason: ${reason}...`);
       if (!/^<.+>$/.test(pid)) throw failure(EXIT.unavailable, `Error:\n{:invalid_pid_syntax, "${pid}"}`);
       closeAll(
         broker,
-        [...broker.connections.values()].filter((each) => connectionPid(broker, each) === pid),
+        connectionsSeenBy(node).filter((each) => connectionPid(each) === pid),
         reason,
       );
     },
@@ -178,15 +197,16 @@ export const NODE_COMMANDS: Commands = {
     run(invocation) {
       const {
         broker,
+        node,
         args: [reason = ""],
         options,
         vhost,
         say,
       } = invocation;
       const [limit, everywhere] = [wholeNumberOption(invocation, "limit"), options.has("global")];
-      const scope = everywhere ? `to node ${NODE_NAME} (across all vhosts)` : `in vhost ${vhost}`;
+      const scope = everywhere ? `to node ${node.name} (across all vhosts)` : `in vhost ${vhost}`;
       say(`Closing ${limit || "all"} connections ${scope}, reason: ${reason}...`);
-      const connections = [...broker.connections.values()]
+      const connections = node.connections
         .filter((connection) => everywhere || connection.vhost.name === vhost)
         .slice(0, limit || undefined);
       closeAll(broker, connections, reason);
@@ -197,11 +217,11 @@ export const NODE_COMMANDS: Commands = {
     usage: "<username> <explanation>",
     summary: "Closes every connection of a user",
     arity: [2, 2],
-    run({ broker, args: [name, reason = ""], say }) {
+    run({ broker, node, args: [name, reason = ""], say }) {
       say(`Closing connections of user ${name}, reason: ${reason}...`);
       closeAll(
         broker,
-        [...broker.connections.values()].filter(({ user }) => user.name === name),
+        connectionsSeenBy(node).filter(({ user }) => user.name === name),
         reason,
       );
     },

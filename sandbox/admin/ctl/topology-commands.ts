@@ -7,11 +7,11 @@ import { DefinitionsError } from "../definitions/schema";
 import { parseJsonObject, sortedBy } from "../json";
 import { policyViews } from "../views";
 import {
-  CommandError,
   existingVhost,
   EXIT,
   failure,
   NO_HEADERS,
+  objectNotFound,
   TIMEOUT,
   UsageError,
   VHOST,
@@ -40,24 +40,24 @@ export const TOPOLOGY_COMMANDS: Commands = {
     usage: `<queue> ${TIMEOUT}`,
     summary: "Drops a queue's ready messages",
     arity: [1, 1],
-    run({ broker, args: [name = ""], vhost, say }) {
+    run({ broker, node, args: [name = ""], vhost, say }) {
       say(`Purging queue '${name}' in vhost '${vhost}' ...`);
       if (!broker.vhosts.get(vhost)?.queues.has(name)) {
-        throw new CommandError(EXIT.data, "Object (queue, stream, exchange, etc) was not found");
+        throw objectNotFound();
       }
-      broker.vhost(vhost).purgeQueue(name);
+      broker.vhost(vhost).purgeQueue(name, { node });
     },
   },
   delete_queue: {
     usage: `${VHOST} <queue_name> [--if-empty|-e] [--if-unused|-u] [--force] ${TIMEOUT}`,
     summary: "Deletes a queue",
     arity: [1, 1],
-    run({ broker, args: [name = ""], options, vhost, say }) {
+    run({ broker, node, args: [name = ""], options, vhost, say }) {
       const [ifEmpty, ifUnused] = [options.has("if-empty"), options.has("if-unused")];
       const conditions = [ifEmpty && "if queue is empty ", ifUnused && "if queue is unused "].filter(Boolean);
       say(`Deleting queue '${name}' on vhost '${vhost}' ${conditions.join("and ")}...`);
       if (!broker.vhosts.get(vhost)?.queues.has(name)) throw failure(EXIT.usage, "No such queue was found");
-      const count = broker.vhost(vhost).deleteQueue(name, { ifEmpty, ifUnused });
+      const count = broker.vhost(vhost).deleteQueue(name, { ifEmpty, ifUnused }, { node });
       return `Queue was successfully deleted with ${count} ready messages`;
     },
   },

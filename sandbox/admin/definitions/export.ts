@@ -1,14 +1,14 @@
-import { RABBITMQ_VERSION, type Broker, type Vhost } from "../../broker";
+import type { Broker, Vhost } from "../../broker";
 import type { JsonTable } from "../../events/values";
 import { pick } from "../json";
 import * as views from "../views";
 
-const VERSIONS = {
-  rabbit_version: RABBITMQ_VERSION,
-  rabbitmq_version: RABBITMQ_VERSION,
+const versions = ({ release: { version } }: Broker): JsonTable => ({
+  rabbit_version: version,
+  rabbitmq_version: version,
   product_name: "RabbitMQ",
-  product_version: RABBITMQ_VERSION,
-};
+  product_version: version,
+});
 
 /** Built-in exchanges exist everywhere, and an exclusive queue belongs to its connection. */
 function topology(vhosts: Vhost[], vhostField: ["vhost"] | []): JsonTable {
@@ -37,7 +37,7 @@ function topology(vhosts: Vhost[], vhostField: ["vhost"] | []): JsonTable {
 export function exportDefinitions(broker: Broker, vhost?: Vhost): JsonTable {
   if (vhost) {
     return {
-      ...VERSIONS,
+      ...versions(broker),
       rabbitmq_definition_format: "single_virtual_host",
       original_vhost_name: vhost.name,
       explanation: `Definitions of virtual host '${vhost.name}'`,
@@ -48,10 +48,10 @@ export function exportDefinitions(broker: Broker, vhost?: Vhost): JsonTable {
   }
   const vhosts = [...broker.vhosts.values()];
   return {
-    ...VERSIONS,
+    ...versions(broker),
     rabbitmq_definition_format: "cluster",
-    original_cluster_name: views.CLUSTER_NAME,
-    explanation: `Definitions of cluster '${views.CLUSTER_NAME}'`,
+    original_cluster_name: broker.clusterName,
+    explanation: `Definitions of cluster '${broker.clusterName}'`,
     users: broker.users.list().map(views.userView),
     vhosts: vhosts.map((each) => pick(views.vhostView(each), ["name", "description", "metadata", "tags"])),
     permissions: views.permissionViews(broker),

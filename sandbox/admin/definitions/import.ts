@@ -103,6 +103,7 @@ function apply(broker: Broker, definitions: Definitions, onlyVhost?: string): vo
 
 function rehearse(broker: Broker, definitions: Definitions, onlyVhost: string | undefined): void {
   const copy = new Broker({ clock: new VirtualClock(), random: new Random(0), limits: broker.limits });
+  copy.release = broker.release;
   for (const { name } of copy.users.list()) copy.deleteUser(name);
   for (const name of copy.vhosts.keys()) copy.deleteVhost(name);
   apply(copy, checkDefinitions(exportDefinitions(broker)));
