@@ -1,5 +1,5 @@
 import { createServer, type Socket } from "node:net";
-import type { Broker, Peer, Transport } from "../../sandbox/broker";
+import type { Node, Peer, Transport } from "../../sandbox/broker";
 import { isLoopback, listen, type Address, type Listener } from "./listen";
 import { ReadPacer } from "./read-pacer";
 
@@ -31,10 +31,12 @@ function peerOf({ remoteAddress = "", remotePort = 0 }: Socket): Peer {
   return { host: remoteAddress.replace(/^::ffff:/, ""), port: remotePort, loopback: isLoopback(remoteAddress) };
 }
 
-function attach(broker: Broker, socket: Socket): void {
+type Server = Pick<Node, "accept">;
+
+function attach(server: Server, socket: Socket): void {
   // Every error is followed by `close`, which is what the broker needs to hear.
   socket.on("error", () => {});
-  const client = broker.accept(transportOver(socket), peerOf(socket));
+  const client = server.accept(transportOver(socket), peerOf(socket));
   const pacer = new ReadPacer();
   socket.on("data", (bytes) => {
     const written = socket.bytesWritten;
@@ -46,7 +48,7 @@ function attach(broker: Broker, socket: Socket): void {
   socket.on("close", () => client.closed());
 }
 
-/** Puts a broker on TCP. */
-export function listenAmqp(broker: Broker, address: Address = { port: 0 }): Promise<Listener> {
-  return listen(address, "--port", () => createServer({ noDelay: true }, (socket) => attach(broker, socket)));
+/** Puts a node, or a broker's first, on TCP. */
+export function listenAmqp(server: Server, address: Address = { port: 0 }): Promise<Listener> {
+  return listen(address, "--port", () => createServer({ noDelay: true }, (socket) => attach(server, socket)));
 }

@@ -10,6 +10,8 @@ export interface Address {
 
 export interface Listener {
   port: number;
+  /** While false, new clients are refused and the others stay. */
+  setAccepting(accepting: boolean): void;
   /** Stops listening and drops every connection. */
   close(): Promise<void>;
 }
@@ -38,8 +40,15 @@ async function listenOn(host: string, port: number, createServer: () => Server):
   await once(server.listen(port, host), "listening");
   // Running out of file descriptors refuses one client; it must not end the broker.
   server.on("error", (error) => console.error(`A connection could not be accepted: ${error.message}`));
+  const taken = (server.address() as AddressInfo).port;
+  let accepting = true;
   return {
-    port: (server.address() as AddressInfo).port,
+    port: taken,
+    setAccepting(wanted) {
+      if (wanted && !accepting) server.listen(taken, host);
+      if (accepting && !wanted) server.close();
+      accepting = wanted;
+    },
     async close() {
       for (const socket of sockets) socket.destroy();
       await once(server.close(), "close");
@@ -52,7 +61,11 @@ async function listenOnLoopback(port: number, createServer: () => Server): Promi
     const v4 = await listenOn("127.0.0.1", port, createServer);
     try {
       const v6 = await listenOn("::1", v4.port, createServer);
-      return { port: v4.port, close: () => v4.close().then(() => v6.close()) };
+      return {
+        port: v4.port,
+        setAccepting: (wanted) => [v4, v6].forEach((each) => each.setAccepting(wanted)),
+        close: () => v4.close().then(() => v6.close()),
+      };
     } catch (error) {
       if (NO_IPV6.includes(codeOf(error))) return v4;
       await v4.close();

@@ -3,12 +3,14 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import * as z from "zod/mini";
 import { hasRole, logIn } from "../../sandbox/admin/api/login";
-import { badRequest, emptyResponse, HttpError, notFound } from "../../sandbox/admin/api/responses";
+import { badRequest, emptyResponse, HttpError, jsonResponse, notFound } from "../../sandbox/admin/api/responses";
 import type { ManagementResponse } from "../../sandbox/admin/http";
 import { handleManagementRequest, MAX_REQUEST_BYTES } from "../../sandbox/admin/management";
-import type { Broker } from "../../sandbox/broker";
+import { rabbitmqctl } from "../../sandbox/admin/rabbitmqctl";
+import type { Broker, Node } from "../../sandbox/broker";
 import { FEED_PATH, type FeedCommand } from "../../sandbox/host/feed-protocol";
 import { shellHandler } from "../site/shell-handler";
+import { CTL_PATH, ctlRequestSchema, type CtlResponse } from "./ctl-protocol";
 import { isLoopback } from "./listen";
 import { GUARD_HEADERS, refusalOf } from "./site-guard";
 import { streamTo } from "./viewer";
@@ -59,12 +61,26 @@ async function readBody(request: IncomingMessage): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-function parseCommand(json: string): FeedCommand {
+async function readCommand<Command>(request: IncomingMessage, schema: z.ZodMiniType<Command>): Promise<Command> {
+  // Another site cannot send this type without asking first, even in a browser that names no origin.
+  if (request.headers["content-type"] !== "application/json") throw new HttpError(415);
+  const json = (await readBody(request)).toString();
   try {
-    return commandSchema.parse(JSON.parse(json));
+    return schema.parse(JSON.parse(json));
   } catch {
     throw badRequest("Not a command of the live page");
   }
+}
+
+async function control(request: IncomingMessage, local: Node): Promise<ManagementResponse> {
+  const { args, file } = await readCommand(request, ctlRequestSchema);
+  let written: string | undefined;
+  const files = {
+    read: () => (file === undefined ? undefined : Buffer.from(file, "base64")),
+    write: (_: string, text: string) => void (written = text),
+  };
+  const result = rabbitmqctl(local, args, files, "warren ctl");
+  return jsonResponse({ ...result, ...(written !== undefined && { written }) } satisfies CtlResponse);
 }
 
 function reply(response: ServerResponse, { status, headers, body }: ManagementResponse): void {
@@ -76,6 +92,7 @@ function reply(response: ServerResponse, { status, headers, body }: ManagementRe
 export function uiHandler({ broker, watcher, host, ports }: UiSetup): RequestListener {
   let servePage: RequestListener | undefined;
   let viewers = 0;
+  const first = broker.nodes[0]!;
 
   async function manage(request: IncomingMessage): Promise<ManagementResponse> {
     const { method = "GET", url: path = "", headers } = request;
@@ -85,9 +102,7 @@ export function uiHandler({ broker, watcher, host, ports }: UiSetup): RequestLis
   }
 
   async function obey(request: IncomingMessage): Promise<ManagementResponse> {
-    // Another site cannot send this type without asking first, even in a browser that names no origin.
-    if (request.headers["content-type"] !== "application/json") throw new HttpError(415);
-    const command = parseCommand((await readBody(request)).toString());
+    const command = await readCommand(request, commandSchema);
     switch (command.type) {
       case "manage":
         return handleManagementRequest(broker, command.request, { ports, asAdministrator: true });
@@ -118,7 +133,8 @@ export function uiHandler({ broker, watcher, host, ports }: UiSetup): RequestLis
       const user = logIn(broker, request.headers.authorization, comesFromLoopback(request));
       if (!hasRole(user, "administrator")) throw new HttpError(401, "not_authorized", "Not administrator user");
     }
-    if (request.url !== FEED_PATH) (servePage ??= shellHandler("broker"))(request, response);
+    if (request.url === CTL_PATH && request.method === "POST") reply(response, await control(request, first));
+    else if (request.url !== FEED_PATH) (servePage ??= shellHandler("broker"))(request, response);
     else if (request.method === "GET") addViewer(response);
     else reply(response, request.method === "POST" ? await obey(request) : emptyResponse(405, { allow: "GET, POST" }));
   }

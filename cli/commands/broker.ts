@@ -1,12 +1,14 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { readFileSync } from "node:fs";
-import { Broker, RABBITMQ_VERSION } from "../../sandbox/broker";
+import { Broker, DEFAULT_LIMITS, DEFAULT_RELEASE, type Node, numberedNodes, RELEASES } from "../../sandbox/broker";
+import type { ReleaseName } from "../../sandbox/events/broker-events";
 import { wallClock } from "../../sandbox/host/wall-clock";
 import { Random } from "../../sandbox/time/random";
-import { listenAmqp } from "../broker/amqp-server";
+import { listenOnNodes } from "../broker/node-ports";
+import { announceBroker, DEFAULT_UI_PORT } from "../broker/running-brokers";
 import { listenUi } from "../broker/ui-server";
 import { Watcher } from "../broker/watcher";
-import { parsePort } from "../options";
+import { parsePort, wholeNumber } from "../options";
 import { UserError } from "../user-error";
 
 interface BrokerOptions {
@@ -14,6 +16,8 @@ interface BrokerOptions {
   uiPort: number;
   host?: string;
   definitions?: string;
+  nodes?: number;
+  rabbitmq: ReleaseName;
 }
 
 const ENVIRONMENT_HELP = `
@@ -34,26 +38,46 @@ function hostInUrl(host: string | undefined): string {
   return host.includes(":") ? `[${host}]` : host;
 }
 
-async function runBroker({ port, uiPort, host, definitions }: BrokerOptions): Promise<void> {
-  // An empty host would mean every address, which nobody asked for.
-  if (host?.trim() === "") throw new UserError("--host is empty. Give an address, or leave the option out.");
-  if (port !== 0 && port === uiPort) throw new UserError(`--port and --ui-port are both ${port}. They must differ.`);
-  const defaultUser = process.env["RABBITMQ_DEFAULT_USER"] || "guest";
+function createBroker(count: number | undefined, release: ReleaseName, defaultUser: string): Broker {
   const broker = new Broker({
     clock: wallClock,
     random: new Random(Math.floor(Math.random() * 2 ** 31)),
+    nodes: count === undefined ? undefined : numberedNodes(count),
+    release,
+    // A real client's own round trip is delay enough.
+    limits: { replicationMs: 0 },
     defaultUser,
     defaultPassword: process.env["RABBITMQ_DEFAULT_PASS"] || undefined,
     defaultVhost: process.env["RABBITMQ_DEFAULT_VHOST"] || undefined,
   });
+  // A node that has left the cluster can still be named, and `node2` stands for `rabbit@node2`.
+  const nodes = [...broker.nodes];
+  const find = (wanted: string): Node | undefined =>
+    nodes.find(({ name }) => name === wanted || name === `rabbit@${wanted.split("@")[0]}`);
+  for (const node of nodes) node.surroundings = { find, reaches: () => true };
+  return broker;
+}
+
+async function runBroker({ port, uiPort, host, definitions, nodes, rabbitmq }: BrokerOptions): Promise<void> {
+  // An empty host would mean every address, which nobody asked for.
+  if (host?.trim() === "") throw new UserError("--host is empty. Give an address, or leave the option out.");
+  if (port !== 0 && port === uiPort) throw new UserError(`--port and --ui-port are both ${port}. They must differ.`);
+  if (port !== 0 && uiPort > port && uiPort < port + (nodes ?? 1)) {
+    throw new UserError(`--ui-port ${uiPort} is the port of node ${uiPort - port + 1}. Choose another.`);
+  }
+  const defaultUser = process.env["RABBITMQ_DEFAULT_USER"] || "guest";
+  const broker = createBroker(nodes, rabbitmq, defaultUser);
   const watcher = new Watcher(broker);
   if (definitions !== undefined) await loadDefinitions(broker, definitions);
 
-  const amqp = await listenAmqp(broker, { host, port });
-  const ui = await listenUi(broker, watcher, { host, port: uiPort }, amqp.port);
-  console.log(`Broker:  amqp://${hostInUrl(host)}:${amqp.port}\nPicture: http://${hostInUrl(host)}:${ui.port}/`);
+  const firstPort = await listenOnNodes(broker.nodes, { host, port });
+  const ui = await listenUi(broker, watcher, { host, port: uiPort }, firstPort);
+  announceBroker(ui.port);
+  const url = (index: number): string => `amqp://${hostInUrl(host)}:${firstPort + index}`;
+  const nodeLines = nodes === undefined ? [] : broker.nodes.map(({ name }, index) => `Node:    ${name} ${url(index)}`);
+  console.log([`Broker:  ${url(0)}`, `Picture: http://${hostInUrl(host)}:${ui.port}/`, ...nodeLines].join("\n"));
   console.error(
-    `This simulates RabbitMQ ${RABBITMQ_VERSION} and keeps nothing on disk: all is lost when it stops (Ctrl+C).`,
+    `This simulates RabbitMQ ${broker.release.version} and keeps nothing on disk: all is lost when it stops (Ctrl+C).`,
   );
   console.error(
     defaultUser === "guest"
@@ -75,7 +99,17 @@ export function register(program: Command): void {
     .command("broker")
     .description("run the simulator on TCP, with its live picture")
     .option("--port <port>", "the AMQP port; 0 takes a free one", parsePort, 5672)
-    .option("--ui-port <port>", "the port of the picture and the management API", parsePort, 15_672)
+    .option("--ui-port <port>", "the port of the picture and the management API", parsePort, DEFAULT_UI_PORT)
+    .option(
+      "--nodes <count>",
+      "run a cluster, whose nodes listen on consecutive ports",
+      wholeNumber(1, DEFAULT_LIMITS.nodes),
+    )
+    .addOption(
+      new Option("--rabbitmq <release>", "the release to simulate")
+        .choices(Object.keys(RELEASES))
+        .default(DEFAULT_RELEASE.name),
+    )
     .option("--host <address>", "listen here instead of on loopback; the picture then asks for a login")
     .option("--definitions <file>", "load a RabbitMQ definitions file at start")
     .addHelpText("after", ENVIRONMENT_HELP)

@@ -7,6 +7,10 @@ import type { BrokerSocket, Peer, Transport } from "../transport";
 
 export const DEFAULT_NODE_NAME = "rabbit@localhost";
 
+/** The names in a cluster that Warren makes for the learner. */
+export const numberedNodes = (count: number): string[] =>
+  Array.from({ length: count }, (_, index) => `rabbit@node${index + 1}`);
+
 /** The world around a node, where it is more than the node's own cluster. */
 export interface Surroundings {
   /** The node that answers to a name, in whatever cluster. */
