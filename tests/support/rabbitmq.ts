@@ -9,6 +9,8 @@ import path from "node:path";
 
 export interface RabbitOptions {
   management?: boolean;
+  /** Beside the management plugin. */
+  plugins?: string[];
   /** A free port is chosen when absent. */
   port?: number;
   /** Further lines for rabbitmq.conf. */
@@ -94,6 +96,7 @@ export async function startRabbitMq(options: RabbitOptions = {}): Promise<RealRa
     ...(options.management ? [`management.tcp.ip = ${HOST}`, `management.tcp.port = ${managementPort}`] : []),
     ...(options.config ?? []),
   ];
+  const plugins = [...(options.management ? ["rabbitmq_management"] : []), ...(options.plugins ?? [])];
   write(".erlang.cookie", crypto.randomUUID());
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("RABBITMQ_"))),
@@ -107,7 +110,7 @@ export async function startRabbitMq(options: RabbitOptions = {}): Promise<RealRa
     RABBITMQ_NODENAME: nodeName,
     RABBITMQ_DIST_PORT: String(distributionPort),
     RABBITMQ_CONFIG_FILE: write("rabbitmq.conf", config.join("\n")),
-    RABBITMQ_ENABLED_PLUGINS_FILE: write("plugins", options.management ? "[rabbitmq_management]." : "[]."),
+    RABBITMQ_ENABLED_PLUGINS_FILE: write("plugins", `[${plugins.join(",")}].`),
     RABBITMQ_MNESIA_BASE: path.join(home, "data"),
     RABBITMQ_LOG_BASE: path.join(home, "log"),
     // Makes the start script become the Erlang machine, instead of starting it as a child.
