@@ -1,6 +1,7 @@
 // The commands that one process has started. A pipe to a child is a socket in its parent, so both runtimes read, write
 // and wait for it as they do for any other.
 
+import type { Inode } from "./files/inode";
 import type { ProcessFiles } from "./files/process-files";
 import type { Kernel } from "./kernel";
 import { LIMITS } from "./limits";
@@ -17,6 +18,8 @@ export interface Lineage {
   readonly parentPid?: number;
   readonly channels?: Socket[];
   readonly inherit?: Uint8Array;
+  /** Files that the parent has removed and keeps open, which no path would lead the child to. */
+  readonly nameless?: Inode[];
   program?: Process;
 }
 
@@ -58,7 +61,13 @@ export class Children {
       stderr: spawn.stderr === "stdout" ? stdout : (this.stream(spawn.stderr, ends) ?? parent.spec.stdio.stderr),
     };
     const channels = (spawn.channels ?? []).map((id) => this.pipe(id));
-    const lineage: Lineage = { pid, parentPid: parent.pid, channels, inherit: spawn.inherit };
+    const lineage: Lineage = {
+      pid,
+      parentPid: parent.pid,
+      channels,
+      inherit: spawn.inherit,
+      nameless: parent.files.namelessFiles(),
+    };
     const closeEnds = (): void => [...ends, ...channels].forEach((end) => end.close());
 
     const job = this.run(spawn, { host: parent.spec.host, env: spawn.env, cwd: spawn.cwd, stdio, lineage });

@@ -157,7 +157,7 @@ export class Process implements Job, Claimant {
     }
     if (this.state === "ended") return this.worker.release("unused");
 
-    const { parentPid = 1, channels = [], inherit } = this.lineage;
+    const { parentPid = 1, channels = [], inherit, nameless } = this.lineage;
     kernel.claims.beginTurn(this);
     this.beginTurn({
       type: "launch",
@@ -170,7 +170,7 @@ export class Process implements Job, Claimant {
       args,
       env,
       cwd,
-      files: this.files.image(),
+      files: this.files.image(nameless),
       packages: host.packages.forLaunch(runtime),
       tty: { stdin: stdio.stdin.tty, stdout: stdio.stdout.tty, stderr: stdio.stderr.tty },
       now: kernel.clock.now(),

@@ -65,6 +65,8 @@ export class Interpreter {
   }
 
   async list({ commands }: { commands: readonly Statement[] }): Promise<number> {
+    // Only a lone command gives its process id to the program that it starts. Anything longer is a shell of its own.
+    if (this.context.lineage && commands.length > 1) return this.with({ lineage: undefined }).list({ commands });
     let status = 0;
     for (const statement of commands) {
       status = statement.background ? this.background(statement) : await this.run(statement.command);
@@ -79,7 +81,8 @@ export class Interpreter {
   }
 
   async run(node: PipelineNode | AndOr): Promise<number> {
-    const { scope, task, tested } = this.context;
+    const { scope, task, tested, lineage } = this.context;
+    if (lineage && node.type !== "Command") return this.with({ lineage: undefined }).run(node);
     await task.pace();
     const status = await this.reportingFailure(() => this.dispatch(node));
     scope.status = status;
@@ -183,10 +186,12 @@ export class Interpreter {
   }
 
   private background({ command }: Statement): number {
-    const { jobs, scope, stdio, source } = this.context;
-    const job = jobs.add(source.slice(command.pos, command.end), scope, () =>
-      this.start({ stdio: { ...stdio, stdin: new Input(NO_INPUT) } }, (shell) => shell.run(command)),
+    const { kernel, host, jobs, scope, stdio, source } = this.context;
+    const lineage = { pid: kernel.pids.next() };
+    const job = jobs.add(source.slice(command.pos, command.end), scope, lineage.pid, () =>
+      this.start({ lineage, stdio: { ...stdio, stdin: new Input(NO_INPUT) } }, (shell) => shell.run(command)),
     );
+    kernel.pids.add(host, lineage, job);
     scope.lastBackgroundPid = job.pid;
     if (scope.interactive) writeText(stdio.stderr, `[${job.number}] ${job.pid}\n`);
     return (scope.status = 0);
@@ -195,7 +200,9 @@ export class Interpreter {
   private async capture(script: ParsedScript): Promise<string> {
     const { stdio, scope, task } = this.context;
     const stdout = new TextCapture();
-    const job = this.start({ stdio: { ...stdio, stdout }, tested: true }, (shell) => shell.list(script));
+    const job = this.start({ stdio: { ...stdio, stdout }, tested: true, lineage: undefined }, (shell) =>
+      shell.list(script),
+    );
     scope.status = this.substitutionStatus = await task.supervise(job);
     task.throwIfStopped();
     return stdout.text;

@@ -3,8 +3,8 @@ import { ShellError } from "./errors";
 import { SHELL_LIMITS } from "./limits";
 import type { Scope } from "./scope";
 
-/** Far above the machine's process ids, so that `kill` can tell them apart. */
-const FIRST_PID = 100_000;
+/** Some that have ended are kept, since `wait $!` may come later. */
+const REMEMBERED = 200;
 
 export interface BackgroundJob extends Job {
   number: number;
@@ -18,22 +18,23 @@ export interface BackgroundJob extends Job {
 /** The commands that one terminal started with `&`. */
 export class Jobs {
   private all: BackgroundJob[] = [];
-  private started = 0;
 
   get running(): BackgroundJob[] {
     return this.all.filter((job) => job.status === undefined);
   }
 
-  add(command: string, owner: Scope, start: () => Job): BackgroundJob {
+  add(command: string, owner: Scope, pid: number, start: () => Job): BackgroundJob {
     const { running } = this;
     if (running.length >= SHELL_LIMITS.backgroundJobs) {
       throw new ShellError(`${running.length} background jobs are running already`);
     }
     const number = (running.at(-1)?.number ?? 0) + 1;
-    const job: BackgroundJob = { ...start(), number, pid: FIRST_PID + ++this.started, command, owner };
+    const job: BackgroundJob = { ...start(), number, pid, command, owner };
     void job.done.then((status) => (job.status = status));
-    // Some that have ended are kept, since `wait $!` may come later.
-    this.all = [...this.all.filter((old) => old.status === undefined || old.pid > job.pid - 200), job];
+    this.all = [
+      ...this.all.filter((old, index) => old.status === undefined || index > this.all.length - REMEMBERED),
+      job,
+    ];
     return job;
   }
 

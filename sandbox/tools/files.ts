@@ -6,7 +6,7 @@ import { formatTime } from "../time/format-time";
 import { ToolError } from "../shell/tool-error";
 
 function exists(call: Call, name: string): boolean {
-  return call.files.isFile(call.path(name)) || call.files.isFolder(call.path(name));
+  return call.files.find(call.path(name), false) !== undefined;
 }
 
 function operandsOf(call: Call, operands: string[], least = 1): string[] {
@@ -37,8 +37,11 @@ function ls(call: Call): number {
       const label = files.isFolder(path) && options.has("F") ? `${name}/` : name;
       if (!options.has("l")) return label;
       const size = String(files.read(path)?.length ?? 4096).padStart(6);
-      const time = formatTime("%b %e %H:%M", call.machine.clock.now());
-      return `${files.isFolder(path) ? "drwxr-xr-x 2" : "-rw-r--r-- 1"} student student ${size} ${time} ${label}`;
+      const { kind, mode, modifiedAt, links, target } = files.find(path, false)!;
+      const bits = "rwxrwxrwx".replace(/./g, (letter, index: number) => (mode & (0o400 >> index) ? letter : "-"));
+      const status = `${{ file: "-", folder: "d", symlink: "l" }[kind]}${bits} ${kind === "folder" ? 2 : links.length}`;
+      const time = formatTime("%b %e %H:%M", modifiedAt);
+      return `${status} student student ${size} ${time} ${label}${target ? ` -> ${target}` : ""}`;
     });
     const inColumns = call.stdio.stdout.tty && !options.has("l") && !options.has("1");
     call.print(inColumns ? columns(entries, Number(call.env.COLUMNS) || 80) : lines(entries));
@@ -104,7 +107,9 @@ function mkdir(call: Call): number {
 function touch(call: Call): number {
   return forEach(call, operandsOf(call, call.options("").operands), (name, path) => {
     if (!call.files.isFolder(dirname(path))) return `cannot touch '${name}': No such file or directory`;
-    return exists(call, name) ? undefined : call.files.apply({ op: "write", path, data: new Uint8Array() });
+    if (!exists(call, name)) return call.files.apply({ op: "write", path, data: new Uint8Array() });
+    const now = Math.floor(call.machine.clock.now());
+    return call.files.setAttributes(path, { accessedAt: now, modifiedAt: now });
   });
 }
 
@@ -134,21 +139,46 @@ function copyOrMove(call: Call): number {
     if (moving && call.files.list(to).length > 0) return `cannot overwrite '${target}': Directory not empty`;
     if (!call.files.isFolder(dirname(to))) return `cannot create '${target}': No such file or directory`;
     if (options.has("n") && exists(call, to)) return undefined;
+    if (moving && call.files.locate(from).mountTop === call.files.locate(to).mountTop)
+      return call.files.rename(from, to);
     copyTree(call, from, to);
     return moving ? call.files.apply({ op: "remove", path: from }) : undefined;
   });
 }
 
-/** Files have no modes here: any script may be run. */
+/** `644`, or clauses such as `u+x,go-w`. Undefined if it is neither. */
+function changedMode(mode: number, change: string): number | undefined {
+  if (/^[0-7]{1,4}$/.test(change)) return parseInt(change, 8);
+  for (const clause of change.split(",")) {
+    const [, who = "", operator, rights = ""] = /^([ugoa]*)([-+=])([rwxX]*)$/.exec(clause) ?? [];
+    if (!operator) return undefined;
+    const sum = (bits: Record<string, number>, letters: string): number =>
+      Object.entries(bits).reduce((total, [letter, bit]) => (letters.includes(letter) ? total | bit : total), 0);
+    // With nobody named, the umask keeps the right to write from all but the owner.
+    const people = who ? sum({ u: 0o700, g: 0o070, o: 0o007, a: 0o777 }, who) : 0o755;
+    const bits = people & sum({ r: 0o444, w: 0o222, x: 0o111, X: mode & 0o111 && 0o111 }, rights);
+    mode = operator === "-" ? mode & ~bits : (operator === "=" ? mode & ~people : mode) | bits;
+  }
+  return mode;
+}
+
+/** Programs heed modes. The shell does not: any script may be run. */
 function chmod(call: Call): number {
-  const names = operandsOf(
+  const [change, ...names] = operandsOf(
     call,
     call.args.filter((arg) => arg !== "-R"),
     2,
-  ).slice(1);
-  return forEach(call, names, (name) =>
-    exists(call, name) ? undefined : `cannot access '${name}': No such file or directory`,
   );
+  if (changedMode(0, change!) === undefined) throw new ToolError(`chmod: invalid mode: '${change}'`);
+  const apply = (name: string, path: string): string | void => {
+    const inode = call.files.find(path);
+    if (!inode) return `cannot access '${name}': No such file or directory`;
+    call.files.setAttributes(path, { mode: changedMode(inode.mode, change!) });
+    for (const [inner, { kind }] of call.args.includes("-R") ? inode.entries : []) {
+      if (kind !== "symlink") apply(inner, join(path, inner));
+    }
+  };
+  return forEach(call, names, apply);
 }
 
 export const FILE_TOOLS: Tools = {

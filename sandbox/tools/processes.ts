@@ -4,7 +4,8 @@ import { escapePattern, matcherOf } from "../shell/patterns";
 import { Input } from "../shell/input";
 import type { BackgroundJob } from "../shell/jobs";
 import type { Process } from "../kernel/process";
-import { NO_INPUT, type Job, type Signal } from "../kernel/streams";
+import { SIGNAL_NAMES, SIGNALS } from "../kernel/signals";
+import { NO_INPUT, type Signal } from "../kernel/streams";
 import { durationMs } from "./basics";
 import { CLEAR_SCREEN } from "../shell/terminal/display";
 import type { Call, Tools } from "./call";
@@ -14,16 +15,11 @@ import { decodeText } from "../bytes/text";
 import { ToolError } from "../shell/tool-error";
 
 const TIMED_OUT = 124;
-const SIGNALS = new Map<string, Signal>([
-  ["2", "SIGINT"],
-  ["9", "SIGKILL"],
-  ["15", "SIGTERM"],
-]);
 
 function signalNamed(call: Call, text: string): Signal {
   const name = text.toUpperCase().replace(/^(SIG)?/, "SIG");
-  const signal = SIGNALS.get(text) ?? [...SIGNALS.values()].find((known) => known === name);
-  if (!signal) throw new ToolError(`${call.name}: ${text}: this machine has only the signals INT, TERM and KILL`);
+  const signal = SIGNAL_NAMES.find((known) => known === name || String(SIGNALS[known]) === text);
+  if (!signal) throw new ToolError(`${call.name}: ${text}: this machine has no such signal`);
   return signal;
 }
 
@@ -38,13 +34,15 @@ function kill(call: Call): void {
   const onlyAsks = call.args[0] === "-0";
   const [signal, names] = takeSignal(call, call.args.slice(Number(onlyAsks)));
   if (names.length === 0) throw new ToolError("kill: usage: kill [-SIGNAL] pid | %job ...", 2);
-  const { jobs } = call.shell.context;
+  const { jobs, host } = call.shell.context;
+  const { pids } = call.machine;
   const missing = names.filter((name) => {
-    const background = jobs.find(name);
-    const job: Job | undefined = background?.status === undefined ? background : undefined;
-    const target = job ?? call.machine.processes.get(Number(name));
-    if (!onlyAsks) target?.signal(signal);
-    return !target;
+    const job = name.startsWith("%") ? jobs.find(name) : undefined;
+    const isRunning = job ? job.status === undefined : pids.on(host).includes(Number(name));
+    if (!isRunning || onlyAsks) return !isRunning;
+    if (job) job.signal(signal);
+    else pids.kill(host, Number(name), signal);
+    return false;
   });
   if (missing.length > 0) throw new ToolError(`bash: kill: (${missing.join(" ")}) - No such process`);
 }

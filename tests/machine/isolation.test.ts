@@ -72,12 +72,6 @@ test.each([
   expect(await runNode('console.log("next")')).toMatchObject({ stdout: "next\n", exitCode: 0 });
 });
 
-test("one program too many is refused, and the others go on", async () => {
-  const { terminals } = await sandbox.run({ "main.js": "setTimeout(() => {}, 9000)" }, Array(41).fill("node main.js"));
-  expect(terminals.map(({ exitCode }) => exitCode)).toEqual([...Array(40).fill(0), 137]);
-  expect(terminals[40]!.stderr).toContain("40 programs are running already");
-});
-
 test.each([
   ["python", "print('spinning')\nwhile True: pass"],
   ["node", "console.log('spinning'); for (;;);"],

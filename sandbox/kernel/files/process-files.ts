@@ -26,10 +26,10 @@ export class ProcessFiles {
     private readonly wake: () => void,
   ) {}
 
-  image(): FileImage {
+  image(nameless: Inode[] = []): FileImage {
     const { root, mounts, disk } = this.files;
     const inodes: InodeState[] = [];
-    for (const top of [root, ...[...mounts].flatMap(([point, { inode }]) => [point, inode])])
+    for (const top of [root, ...nameless, ...[...mounts].flatMap(([point, { inode }]) => [point, inode])])
       this.introduce(top, inodes);
     return {
       root: root.id,
@@ -37,6 +37,10 @@ export class ProcessFiles {
       mounts: [...mounts].map(([point, { inode, readOnly }]) => ({ point: point.id, inode: inode.id, readOnly })),
       firstInode: disk.nextRange(),
     };
+  }
+
+  namelessFiles(): Inode[] {
+    return [...this.known.values()].filter(({ kind, links }) => kind === "file" && links.length === 0);
   }
 
   /** What brings the copy up to date. */

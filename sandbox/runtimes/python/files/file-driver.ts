@@ -24,6 +24,13 @@ export interface Descriptor {
   tty: boolean;
 }
 
+export interface SharedMap {
+  address: number;
+  length: number;
+  offset: number;
+  inode: number;
+}
+
 /** Puts the machine's files in the place of Emscripten's while a program runs, and carries standard output. */
 export class FileDriver {
   program: { link: ProcessLink; nodes: Nodes } | undefined;
@@ -84,23 +91,40 @@ export class FileDriver {
     return path.startsWith("/") ? path : `${this.module.FS.currentPath}/${path}`;
   }
 
-  /** For a fork. Two processes cannot share a position here, so both append to what they only write. */
-  descriptors(): Descriptor[] {
-    return this.module.FS.streams.flatMap((stream) => {
+  /** For a child. Two processes cannot share a position here, so both append to what they only write. */
+  descriptors(): (Descriptor | SharedMap)[] {
+    const { link, nodes } = this.program!;
+    link.files.mappings.store();
+    const streams = this.module.FS.streams.flatMap((stream): Descriptor[] => {
       if (!stream) return [];
       if (stream.file && stream.flags & O_WRONLY) stream.flags |= O_APPEND;
       const { fd, path, flags, position, file, tty } = stream;
       return [{ fd, path, flags, position, inode: file?.inode.id, tty: Boolean(tty) }];
     });
+    const maps = [...nodes.maps].flatMap(([address, map]): SharedMap[] =>
+      map ? [{ address, length: map.memory().length, offset: map.offset, inode: map.inode.id }] : [],
+    );
+    return [...streams, ...maps];
   }
 
-  /** Takes over another worker's descriptors. One whose file has no name left stays closed. */
-  reopen(descriptors: Descriptor[]): void {
+  /** For a fork, once it has its parent's memory: takes the parent's descriptors and maps in place of its own. */
+  reopen(inherited: (Descriptor | SharedMap)[]): void {
+    const { link, nodes } = this.program!;
+    for (const stream of this.module.FS.streams) if (stream) this.module.FS.close(stream);
+    this.adopt(inherited);
+    for (const map of inherited.filter((each) => "address" in each)) {
+      const inode = link.files.inode(map.inode);
+      if (inode) nodes.share(inode, map.offset, map.address, map.length);
+    }
+  }
+
+  /** Opens these descriptors of the parent's under the same numbers. */
+  adopt(inherited: (Descriptor | SharedMap)[]): void {
     const { FS } = this.module;
     const { link, nodes } = this.program!;
-    for (const stream of FS.streams) if (stream) FS.close(stream);
-    for (const { fd, path, flags, position, inode: id, tty } of descriptors) {
+    for (const { fd, path, flags, position, inode: id, tty } of inherited.filter((each) => "fd" in each)) {
       const inode = id === undefined ? undefined : link.files.inode(id);
+      if (FS.streams[fd]) FS.close(FS.streams[fd]);
       if (inode) nodes.stream(new OpenFile(link.files, inode, flags, false), path, fd).position = position;
       if (id !== undefined) continue;
       const opened = Object.assign(this.system.open(path, flags), { position, tty: tty ? { ops: {} } : undefined });
@@ -129,7 +153,9 @@ export class FileDriver {
       lookupPath: (given, options) => {
         const path = options?.parent ? dirname(this.absolute(given)) : this.absolute(given);
         if (isSystem(path)) return system.lookupPath(path, { ...options, parent: false });
-        const place = files.existing(path, Boolean(options?.follow || options?.parent));
+        const place = files.locate(path, Boolean(options?.follow || options?.parent));
+        // Imports and SQLite look for many files that are not there, and this error has no stack to capture.
+        if (!place.inode) throw new module.FS.ErrnoError(module.ERRNO_CODES.ENOENT);
         return { path: place.path, node: nodes.node(place.inode, place.path) };
       },
       open: (given, flags, mode) => {

@@ -108,15 +108,24 @@ export class Nodes {
     return this.module.FS.createStream({ ...stream, stream_ops: this.streamOperations, seekable: true }, fd);
   }
 
+  /** Makes this memory show the file. */
+  share(inode: Inode, offset: number, address: Pointer, length: number): Mapping {
+    const mapping = { inode, offset, memory: () => this.module.HEAPU8.subarray(address, address + length) };
+    this.files.mappings.add(mapping);
+    this.maps.set(address, mapping);
+    return mapping;
+  }
+
   private map({ inode }: OpenFile, length: number, offset: number, isShared: boolean): object {
     const { module } = this;
     const ptr = module._emscripten_builtin_memalign(PAGE_BYTES, length);
     if (!ptr) throw new module.FS.ErrnoError(module.ERRNO_CODES.ENOMEM);
-    const mapping = { inode, offset, memory: () => module.HEAPU8.subarray(ptr, ptr + length) };
-    mapping.memory().fill(0);
-    this.files.mappings.add(mapping);
-    if (!isShared) this.files.mappings.remove(mapping);
-    this.maps.set(ptr, isShared ? mapping : undefined);
+    module.HEAPU8.fill(0, ptr, ptr + length);
+    const mapping = this.share(inode, offset, ptr, length);
+    if (!isShared) {
+      this.files.mappings.remove(mapping);
+      this.maps.set(ptr, undefined);
+    }
     return { ptr, allocated: true };
   }
 }
