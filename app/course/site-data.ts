@@ -12,6 +12,8 @@ export interface SiteData<Data> {
   data?: Data;
   problems?: Problem[];
   failed?: boolean;
+  /** The author has renamed or removed it. */
+  gone?: boolean;
 }
 
 interface Entry {
@@ -31,9 +33,10 @@ async function load(path: string, entry: Entry): Promise<void> {
     const response = await fetch(`${sitePath(path)}?v=${siteInfo().version}`);
     const json = await response.text();
     if (request !== entry.requests || json === entry.json) return;
-    if (!response.ok && response.status !== 422) throw new Error(response.statusText);
-    const body: unknown = JSON.parse(json);
-    entry.state = response.ok ? { data: body } : { data: entry.state.data, ...(body as Problems) };
+    if (response.ok) entry.state = { data: JSON.parse(json) as unknown };
+    else if (response.status === 422) entry.state = { data: entry.state.data, ...(JSON.parse(json) as Problems) };
+    else if (response.status === 404 && siteInfo().mode === "live") entry.state = { gone: true };
+    else throw new Error(response.statusText);
     entry.json = json;
   } catch {
     if (request !== entry.requests || entry.state.data) return;

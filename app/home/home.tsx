@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { LessonOutline } from "../../sandbox/lesson/compiled";
 import { SITE_PATHS } from "../../sandbox/lesson/site";
 import { lessonsOf, useCourse } from "../course/use-course";
+import { Readiness } from "../offline/readiness";
 import { sitePath } from "../ui/base-path";
 import { ButtonLink } from "../ui/button";
 import { useLastLesson, useProgress } from "../work/hooks";
@@ -100,6 +101,7 @@ export function Home(): ReactNode {
 
       <div className={styles.foot}>
         <p>Made with Warren. Your work stays in this browser. RabbitMQ is a trademark of Broadcom.</p>
+        <Readiness />
         <a href={sitePath("/glossary/")}>Glossary</a>
         <a href={sitePath(SITE_PATHS.notices)}>Third-party notices</a>
       </div>

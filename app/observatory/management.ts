@@ -12,6 +12,7 @@ export const exchangePart = (name: string): string => (name === "" ? "amq.defaul
 const TERMS: [term: RegExp, words: string][] = [
   [/^\["not_integer",(.*)\]$/s, "$1 is not a whole number."],
   [/^\["not_boolean",(.*)\]$/s, "$1 is neither true nor false."],
+  [/^failed_to_parse_json: /, "That is not valid JSON: "],
   [/^not_json$/, "That is not a JSON object."],
   [/^(\w+)_not_string$/, "The $1 must be text."],
   [/^(\w+)_not_object$/, "The $1 must be a JSON object."],

@@ -1,5 +1,5 @@
 import { RotateCw, X } from "lucide-react";
-import { useEffect, useState, type ReactNode } from "react";
+import { useCallback, useEffect, useState, type ReactNode } from "react";
 import { SITE_PATHS } from "../../sandbox/lesson/site";
 import { useLessonSlug } from "../course/navigation";
 import { useCourse } from "../course/use-course";
@@ -7,6 +7,7 @@ import { siteInfo, sitePath } from "../ui/base-path";
 import { Button, IconButton } from "../ui/button";
 import { whenNoRuntimeIsLoading } from "../workbench/runtime-statuses";
 import styles from "./offline.module.css";
+import { StoredNotice } from "./readiness";
 import type { UpdateRequest } from "./update-request";
 
 /** By then a lesson has asked for its runtime. */
@@ -58,6 +59,8 @@ async function watchVersions(onReady: (worker: ServiceWorker) => void): Promise<
 /** Installs the service worker. A new version takes over by itself only where that interrupts nobody. */
 export function Offline(): ReactNode {
   const [newVersion, setNewVersion] = useState<ServiceWorker>();
+  const [justStored, setJustStored] = useState(false);
+  const closeNotice = useCallback(() => setJustStored(false), []);
   const needsIsolation = useCourse().isolated.includes(useLessonSlug() ?? "");
 
   useEffect(() => {
@@ -66,11 +69,14 @@ export function Offline(): ReactNode {
     const listening = new AbortController();
     const { signal } = listening;
     let inUse = false;
+    let wasStored = navigator.serviceWorker.controller !== null;
 
-    for (const event of ["pointerdown", "keydown"])
-      addEventListener(event, () => (inUse = true), { signal, capture: true });
+    for (const event of ["pointerdown", "keydown", "wheel", "scroll"])
+      addEventListener(event, () => (inUse = true), { signal, capture: true, passive: true });
     const onNewController = (): void => {
       setNewVersion(undefined);
+      setJustStored(!wasStored);
+      wasStored = true;
       if (needsIsolation && !crossOriginIsolated) location.reload();
       else void reloadIfOutdated();
     };
@@ -89,7 +95,7 @@ export function Offline(): ReactNode {
     return () => listening.abort();
   }, [needsIsolation]);
 
-  if (!newVersion) return null;
+  if (!newVersion) return justStored && <StoredNotice onClose={closeNotice} />;
   return (
     <aside aria-label="Update" className={styles.update}>
       <output>A new version of this course is ready. Your work is kept.</output>

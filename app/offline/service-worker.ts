@@ -1,10 +1,11 @@
 // Keeps one whole version of the site for offline use.
 //
 // `warren build` puts the hash of every file at the head of this script, so publishing changes it, and the browser
-// installs the new worker beside the old. A worker is installed only once it holds all its files, and answers from
-// those alone, so a page never mixes two versions.
+// installs the new worker beside the old. A worker is installed only once it holds all the files that the host gives,
+// and answers from those, so a page never mixes two versions.
 
-import { EMBEDDER_POLICY, OPENER_POLICY, type OfflineManifest } from "../../sandbox/lesson/site";
+import { EMBEDDER_POLICY, OPENER_POLICY, SITE_PATHS, type OfflineManifest } from "../../sandbox/lesson/site";
+import { StoredSite } from "./stored-site";
 import type { UpdateRequest } from "./update-request";
 
 // The project compiles with the DOM's types, which cannot be loaded together with a worker's.
@@ -26,75 +27,32 @@ declare const self: {
   addEventListener(type: string, listener: (event: WorkerEvent) => void): void;
 };
 
-const DOWNLOADS_AT_ONCE = 4;
 const { scope } = self.registration;
-const CACHE_PREFIX = `warren ${scope} `;
-const CACHE = CACHE_PREFIX + MANIFEST.version;
+const site = new StoredSite(scope, MANIFEST);
 
-const urlOf = (path: string): string => scope + path.slice(1).split("/").map(encodeURIComponent).join("/");
-const keyOf = (path: string): string => `${urlOf(path)}?${encodeURIComponent(MANIFEST.files[path]!)}`;
-const PATHS = new Map(Object.keys(MANIFEST.files).map((path) => [urlOf(path), path]));
-const ON_FIRST_USE = new Set(MANIFEST.onFirstUse);
-
-/** Rejects if the host has another version's file. */
-async function download(path: string, cache: RequestCache): Promise<Response> {
-  // Some hosts rewrite pages, so a page is known by the version that it names.
-  const isPage = path.endsWith(".html") && !path.startsWith("/course/");
-  const integrity = isPage ? "" : `sha256-${MANIFEST.files[path]}`;
-  const response = await fetch(urlOf(path), {
-    cache,
-    integrity,
-    mode: cache === "only-if-cached" ? "same-origin" : "cors",
-  });
-  if (!response.ok || (isPage && !(await response.clone().text()).includes(MANIFEST.version))) {
-    throw new Error(`${path} is not that of version ${MANIFEST.version}.`);
-  }
-  return response;
-}
-
-/** A file that an earlier version or an interrupted install fetched is not fetched again. */
-async function obtain(path: string): Promise<Response> {
-  return (await caches.match(keyOf(path))) ?? download(path, "default").catch(() => download(path, "reload"));
-}
-
-/** One that a program used under an earlier version, or before this worker was there. */
-async function alreadyUsed(path: string): Promise<Response | undefined> {
-  return (await caches.match(keyOf(path))) ?? download(path, "only-if-cached").catch(() => undefined);
-}
-
-async function install(): Promise<void> {
-  const cache = await caches.open(CACHE);
-  const remaining = PATHS.values();
-  const drain = async (): Promise<void> => {
-    for (const path of remaining) {
-      const response = await (ON_FIRST_USE.has(path) ? alreadyUsed(path) : obtain(path));
-      if (response) await cache.put(keyOf(path), response);
-    }
-  };
-  await Promise.all(Array.from({ length: DOWNLOADS_AT_ONCE }, drain));
-}
-
-async function activate(): Promise<void> {
-  const old = (await caches.keys()).filter((name) => name.startsWith(CACHE_PREFIX) && name !== CACHE);
-  await Promise.all(old.map((name) => caches.delete(name)));
-  await self.clients.claim();
-}
-
-async function storeIfNew(path: string, response: Response): Promise<void> {
-  const cache = await caches.open(CACHE);
-  // With the disk full, the program still gets its package.
-  if (!(await cache.match(keyOf(path)))) await cache.put(keyOf(path), response.clone()).catch(() => {});
+/** A browser asks for video and audio piece by piece. */
+async function partOf(stored: Response, range: RegExpExecArray, headers: Headers): Promise<Response> {
+  const whole = await stored.blob();
+  const [, first, last] = range;
+  const start = first ? Number(first) : Math.max(0, whole.size - Number(last));
+  const end = first && last ? Math.min(Number(last) + 1, whole.size) : whole.size;
+  if (start >= end) return new Response(null, { status: 416, headers: { "Content-Range": `bytes */${whole.size}` } });
+  headers.delete("Content-Encoding");
+  headers.set("Content-Length", String(end - start));
+  headers.set("Content-Range", `bytes ${start}-${end - 1}/${whole.size}`);
+  return new Response(whole.slice(start, end), { status: 206, headers });
 }
 
 /** A static host sends no isolation headers, so they are added here. */
-async function answer(path: string): Promise<Response> {
-  const stored = await obtain(path);
-  if (ON_FIRST_USE.has(path)) await storeIfNew(path, stored);
+async function answer(path: string, request: Request): Promise<Response> {
+  const stored = await site.read(path);
+  if (!stored.ok) return stored;
   const headers = new Headers(stored.headers);
   const isolated = MANIFEST.isolated.includes(path.replace(/index\.html$/, ""));
   if (isolated) headers.set(...OPENER_POLICY);
   if (isolated || path.endsWith(".js")) headers.set(...EMBEDDER_POLICY);
-  return new Response(stored.body, { headers });
+  const range = /^bytes=(\d*)-(\d*)$/.exec(request.headers.get("Range") ?? "");
+  return range ? partOf(stored, range, headers) : new Response(stored.body, { headers });
 }
 
 async function takeOver(request: UpdateRequest): Promise<void> {
@@ -102,15 +60,19 @@ async function takeOver(request: UpdateRequest): Promise<void> {
   if (request === "now" || pages.filter(({ url }) => url.startsWith(scope)).length <= 1) await self.skipWaiting();
 }
 
-self.addEventListener("install", (event) => event.waitUntil(install()));
-self.addEventListener("activate", (event) => event.waitUntil(activate()));
+self.addEventListener("install", (event) => event.waitUntil(site.install()));
+self.addEventListener("activate", (event) =>
+  event.waitUntil(site.removeOtherVersions().then(() => self.clients.claim())),
+);
 self.addEventListener("message", (event) => event.waitUntil(takeOver(event.data)));
 self.addEventListener("fetch", (event) => {
   const { request } = event;
-  if (request.method !== "GET" || request.headers.has("Range")) return;
+  if (request.method !== "GET") return;
   const url = request.url.replace(/[?#].*/, "");
-  const path = PATHS.get(url.replace(/\/$/, "/index.html"));
+  const path = site.paths.get(url.replace(/\/$/, "/index.html"));
   // What is not ours, such as another course below this one's path, goes to the network.
-  if (path) event.respondWith(answer(path));
-  else if (PATHS.has(`${url}/index.html`)) event.respondWith(Response.redirect(`${url}/`));
+  if (path) event.respondWith(answer(path, request));
+  else if (site.paths.has(`${url}/index.html`)) event.respondWith(Response.redirect(`${url}/`));
+  else if (url === scope + SITE_PATHS.notStored.slice(1))
+    event.respondWith(site.missing().then((paths) => Response.json(paths)));
 });

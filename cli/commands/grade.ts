@@ -19,7 +19,7 @@ import { Progress } from "../grade/progress";
 import type { Results, Submission } from "../grade/results";
 import { mergeShards, parseShard, shareOf, type Shard } from "../grade/shards";
 import { defaultStateDir, GradingState } from "../grade/state";
-import { parseSeed, parseSlug, wholeNumber } from "../options";
+import { parsePoints, parseSeed, parseSlug, wholeNumber } from "../options";
 import { UserError } from "../user-error";
 
 interface GradeOptions extends OutputOptions {
@@ -187,6 +187,7 @@ export function register(program: Command): void {
     .option("--out <file>", "write to this file, and not to standard output")
     .option("--gradebook <file>", "your Canvas gradebook or Moodle worksheet, to fill in")
     .option("--column <title>", "the Canvas assignment to fill (default: the one with the lesson's title)")
+    .option("--out-of <points>", "the Canvas assignment's points, where no gradebook gives them", parsePoints)
     .option("--single", "the path is one student's work, and not a class")
     .option("--jobs <n>", "how many students are graded at once", wholeNumber(1, 64), defaultJobs())
     .option("--state <dir>", "where seeds and verdicts are kept", defaultStateDir())

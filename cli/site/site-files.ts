@@ -11,6 +11,7 @@ import { lessonPageOf, searchSectionsOf, siteCourseOf } from "./course-data";
 import { pagesOf } from "./pages";
 import { pageHtml, readTemplate, SHELL_STATIC_DIR, withBasePath } from "./shell";
 import { webManifest } from "./web-manifest";
+import { withWrongPlaceNotice } from "./wrong-place";
 import { addPackages, storedOnFirstUse } from "./site-packages";
 
 /** By path within the site, starting with `/`. */
@@ -82,7 +83,10 @@ export async function siteFiles(course: Course, basePath: string, mode: SiteInfo
 
   for (const [address, page] of pagesOf(siteCourse)) {
     const html = pageHtml(page.page, page, { mode, version }, basePath);
-    files.set(address.replace(/\/$/, "/index.html"), Buffer.from(html));
+    files.set(
+      address.replace(/\/$/, "/index.html"),
+      Buffer.from(mode === "static" ? withWrongPlaceNotice(html, address, basePath) : html),
+    );
   }
   if (mode === "static") {
     files.set(SITE_PATHS.serviceWorker, serviceWorker(files, version, siteCourse, onFirstUse));

@@ -15,8 +15,9 @@ export interface BrokerFeed {
   onNotes(listener: (notes: Note[]) => void): Unsubscribe;
   /** The management API, as an administrator. */
   manage(request: ManagementRequest): Promise<ManagementResponse>;
-  cutConnection(connection: number): void;
-  restartBroker(): void;
+  /** These reject where the broker may be out of reach. */
+  cutConnection(connection: number): Promise<void> | void;
+  restartBroker(): Promise<void> | void;
   /** Absent where the programs are not ours to kill. */
   killProcess?(pid: number): void;
 }

@@ -25,6 +25,13 @@ async function send(command: FeedCommand): Promise<ManagementResponse> {
   }
 }
 
+async function command(order: FeedCommand): Promise<void> {
+  const { status, body } = await send(order);
+  if (status < 300) return;
+  const { reason } = (body.startsWith("{") ? JSON.parse(body) : {}) as { reason?: string };
+  throw new Error(reason ?? `warren broker answered with status ${status}.`);
+}
+
 /** The broker of the `warren broker` that served this page. It is connected while somebody listens. */
 export function connectRemoteFeed(onStatus: (status: FeedStatus) => void = () => {}): BrokerFeed {
   const listeners = new Set<(update: FeedUpdate) => void>();
@@ -66,7 +73,7 @@ export function connectRemoteFeed(onStatus: (status: FeedStatus) => void = () =>
     onEvents: (listener) => listen(({ events }) => events && listener(events)),
     onNotes: (listener) => listen(({ notes }) => notes && listener(notes)),
     manage: (request) => send({ type: "manage", request }),
-    cutConnection: (connection) => void send({ type: "cut", connection }),
-    restartBroker: () => void send({ type: "restart" }),
+    cutConnection: (connection) => command({ type: "cut", connection }),
+    restartBroker: () => command({ type: "restart" }),
   };
 }

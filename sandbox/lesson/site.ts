@@ -14,6 +14,8 @@ export const SITE_PATHS = {
   liveUpdates: "/course/live",
   serviceWorker: "/service-worker.js",
   webManifest: "/manifest.webmanifest",
+  /** No file: the service worker answers, with the paths that it has no copy of. */
+  notStored: "/not-stored.json",
   notices: "/third-party-notices.txt",
   lessonPage: (slug: string) => `/lessons/${slug}/`,
   lessonData: (slug: string) => `/course/lessons/${slug}.json`,

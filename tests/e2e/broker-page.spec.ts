@@ -44,6 +44,8 @@ test("a native client appears on the page, which can cut it off and restart the 
 
   await broker.stop();
   await expect(page.getByText("Offline.")).toBeVisible();
+  await view.button("Restart the broker").click();
+  await expect(page.getByText("warren broker does not answer")).toBeVisible();
 });
 
 test("a topology is built, used, exported and imported by hand", async ({ page, broker }) => {
@@ -66,14 +68,32 @@ test("a topology is built, used, exported and imported by hand", async ({ page, 
   await submit("New queue", { Name: "pdf ü?", "Max length": "5" }, "Add queue");
   await expect(page.locator('[data-queue="pdf ü?"]')).toContainText("max 5");
   await submit("New binding", { Arguments: "x-match = any\nformat = pdf" }, "Bind");
-  await submit("Publish a message", { Payload: "report", Headers: "format: pdf" }, "Publish message");
+  await submit(
+    "Publish a message",
+    {
+      Payload: "report",
+      Headers: "format: pdf\nv = 1.10",
+      Properties: "message_id = 12345678901234567890\ntype = 1e3",
+    },
+    "Publish message",
+  );
   await expect(view.count("pdf ü?", "ready")).toHaveText("1");
+  const refusals: [string, Record<string, string>, string, string][] = [
+    ["New queue", { Name: "pdf ü?", "Max length": "5" }, "Add queue", "That queue is there already"],
+    ["New binding", { Arguments: "x-match = any\nformat = pdf" }, "Bind", "That binding is there already"],
+    ["Publish a message", { Properties: "priority = high" }, "Publish message", "priority must be a whole number"],
+  ];
+  for (const [opener, fields, submitter, reason] of refusals) {
+    await submit(opener, fields, submitter);
+    await expect(view.dialog.getByRole("alert")).toContainText(reason);
+    await page.keyboard.press("Escape");
+  }
   await submit("Publish a message", { Headers: "format: zip" }, "Publish message");
   await expect(page.getByText("Message published, but not routed.")).toBeVisible();
 
   await view.tab("Dashboard").click();
   await submit("Get messages", {}, "Get message(s)");
-  await expect(view.dialog).toContainText("report");
+  for (const typed of ["report", "12345678901234567890", "1.10", "1e3"]) await expect(view.dialog).toContainText(typed);
   await page.keyboard.press("Escape");
   await view.button("Purge").click();
   await expect(page.getByRole("table", { name: "Queues" }).getByRole("cell").nth(3)).toHaveText("0");
@@ -84,6 +104,9 @@ test("a topology is built, used, exported and imported by hand", async ({ page, 
   await view.button("format=pdf").click();
   await view.button("Unbind").click();
   await expect(view.button("format=pdf")).toBeHidden();
+  await view.tab("Log").click();
+  await expect(page.getByText(/pdf ü\? was unbound from docs\/all/).first()).toBeVisible();
+  await view.tab("Picture").click();
 
   async function importFile(content: string) {
     await page
@@ -93,6 +116,8 @@ test("a topology is built, used, exported and imported by hand", async ({ page, 
   await view.button("Definitions").click();
   await importFile("{ not json");
   await expect(view.dialog.getByRole("alert")).toContainText("JSON");
+  await importFile('{ "queues": [{ "vhost": "/", "name": "pdf ü?", "durable": true }] }');
+  await expect(view.dialog.getByRole("alert")).toContainText("nothing changed");
   await importFile(`\uFEFF${buffer.toString().replaceAll("\n", "\r\n")}`);
   await expect(view.button("format=pdf")).toBeVisible();
 
@@ -104,6 +129,33 @@ test("a topology is built, used, exported and imported by hand", async ({ page, 
   await page.getByLabel("Virtual host").selectOption("/");
   await expect(view.count("carts", "ready")).toBeHidden();
   expect(broker.output.stderr).not.toContain("Error");
+});
+
+test("a queue with messages is deleted only after a question, and an internal exchange offers no Publish", async ({
+  page,
+  broker,
+}) => {
+  const view = new Workbench(page);
+  const connection = await amqp.connect(broker.url);
+  const channel = await connection.createConfirmChannel();
+  await channel.assertExchange("inner", "fanout", { internal: true });
+  await channel.assertQueue("full");
+  await channel.bindQueue("full", "inner", "");
+  channel.sendToQueue("full", Buffer.from("x"));
+  await channel.waitForConfirms();
+  await connection.close();
+
+  await page.getByRole("button", { name: /^Inspect .*exchange inner/ }).click();
+  await expect(view.button("Bind")).toBeVisible();
+  await expect(view.button("Publish")).toBeHidden();
+  await page.getByRole("button", { name: /^Inspect queue full/ }).click();
+  await view.button("Delete").click();
+  await expect(view.dialog).toContainText("It holds 1 message");
+  await view.button("Keep it").click();
+  await expect(view.count("full", "ready")).toHaveText("1");
+  await view.button("Delete").click();
+  await view.button("Delete queue").click();
+  await expect(view.count("full", "ready")).toBeHidden();
 });
 
 test("under more load than its log can tell, the page shows rates and ends on exact counts", async ({
@@ -121,6 +173,7 @@ test("under more load than its log can tell, the page shows rates and ends on ex
   }
   await connection.close();
   await expect(new Workbench(page).count("flood", "ready")).toHaveText(String(sent));
+  await expect(page.locator("[data-producer]")).toContainText(`sent ${sent.toLocaleString("en")}`);
 });
 
 test("a large topology stays legible, and can be panned, zoomed, fitted and searched", async ({ page, broker }) => {

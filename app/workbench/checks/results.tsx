@@ -69,6 +69,11 @@ export function Results({ checking, questions, stale, ...actions }: ResultsProps
         <output>
           <strong>{title}</strong> <span>{stale && verdict ? "Changed since Check." : detail}</span>
         </output>
+        {isUnderWay(checking) && (
+          <Button size="small" onClick={checking.cancel}>
+            Cancel
+          </Button>
+        )}
         <IconButton
           icon={folded ? ChevronUp : ChevronDown}
           label={folded ? "Show the results" : "Hide the results"}

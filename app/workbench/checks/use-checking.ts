@@ -18,6 +18,7 @@ export interface Checking {
   verdict?: Verdict;
   /** Why the checks could not run at all. */
   failure?: string;
+  cancel?: () => void;
   /** Of what was marked. Absent for a press on an earlier visit, or in another tab. */
   print?: string;
 }
@@ -74,14 +75,21 @@ export function useChecking(lesson: PublicLesson, language: Language): Checker {
     };
     const print = markedPrint(present, lesson);
     let results: CheckResult[] = [];
-    const show = (end?: Partial<Checking>): void => setPressed({ files: present.files, print, results, ...end });
+    const stopper = new AbortController();
+    const cancel = (): void => stopper.abort(new Error("Check was cancelled."));
+    const show = (end?: Partial<Checking>): void =>
+      setPressed({ files: present.files, print, results, cancel, ...end });
     work.noteWork(slug, language);
     show();
     try {
-      const verdict = await pageSandbox().check(request, (result) => {
-        results = [...results, result];
-        show();
-      });
+      const verdict = await pageSandbox().check(
+        request,
+        (result) => {
+          results = [...results, result];
+          show();
+        },
+        stopper.signal,
+      );
       const { score, maxScore } = verdict;
       const kept = verdict.checks.map(withoutTrace);
       if (score !== null) work.recordCheck(slug, { mark: { score, maxScore, language }, print, results: kept });
