@@ -27,7 +27,7 @@ function packageFiles(): Record<string, string> {
 
 /** Only these are loaded to list their functions, since loading some of the others prints a warning. */
 const IMPLEMENTED_MODULES =
-  /^(assert|buffer|crypto|events|fs|https?|module|net|os|path|perf_hooks|process|querystring|readline|stream|timers|tls|tty|url|util)(\/|$)/;
+  /^(assert|async_hooks|buffer|crypto|dns|events|fs|https?|module|net|os|path|perf_hooks|process|querystring|readline|stream|timers|tls|tty|url|util|vm|zlib)(\/|$)/;
 
 function functionsOf(owner: object): string[] {
   const isFunction = (name: string): boolean => /^[a-z]/i.test(name) && typeof Reflect.get(owner, name) === "function";

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { useSandbox } from "../support/sandbox";
+import { LIBRARY_SAMPLES } from "./node-library-programs";
 import { FAILURES, SAMPLES, type Sample } from "./node-programs";
 
 const sandbox = useSandbox();
@@ -37,7 +38,7 @@ async function runInSandbox(sample: Sample) {
 }
 
 describe("the sandbox prints and exits as Node does", () => {
-  test.each(Object.entries(SAMPLES))("%s", async (_name, sample) => {
+  test.each(Object.entries({ ...SAMPLES, ...LIBRARY_SAMPLES }))("%s", async (_name, sample) => {
     const native = runNatively(sample);
     const ours = await runInSandbox(sample);
     expect(native.exitCode, native.stderr).not.toBe(1);

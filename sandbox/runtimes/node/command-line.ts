@@ -2,7 +2,7 @@
 export const NODE_VERSION = "v22.18.0";
 
 export interface CommandLine {
-  action: "run" | "check" | "version" | "help";
+  action: "run" | "check" | "test" | "version" | "help";
   /** From `-e` or `-p`. */
   code?: string;
   print: boolean;
@@ -24,6 +24,7 @@ Options:
   -r, --require=...           module to preload (option can be repeated)
   --env-file=...              set environment variables from supplied file
   --env-file-if-exists=...    the same, if the file exists
+  --test                      run the test files that are named, or all
   -h, --help                  print node command line options
   -v, --version               print Node.js version
 `;
@@ -72,6 +73,8 @@ function applyOption(line: CommandLine, option: string, takeValue: () => string,
   else if (is("-r", "--require", "--import", "--loader")) line.preloads.push(takeValue());
   else if (is("--env-file", "--env-file-if-exists"))
     line.envFiles.push({ path: takeValue(), optional: !is("--env-file") });
+  else if (is("--test")) line.action = "test";
+  else if (is("--test-reporter", "--test-name-pattern", "--test-timeout", "--test-concurrency")) takeValue();
   else if (/^--(watch|inspect|test)/.test(word)) throw new UsageError(`${option} is not available in this sandbox`);
   else if (!IGNORED.test(word)) throw new UsageError(`bad option: ${word}`);
 }

@@ -7,6 +7,7 @@
 import TinyQueue from "tinyqueue";
 import type { Input } from "../../kernel/protocol";
 import type { ProcessLink } from "../process-link";
+import { inThisContext, resume } from "./async-context";
 
 /** A program that is never idle must still hear of input, and let the others run. */
 const BUSY_ROUNDS_PER_TURN = 50;
@@ -88,24 +89,24 @@ export class EventLoop {
   }
 
   nextTick(callback: Callback): void {
-    this.ticks.push(callback);
+    this.ticks.push(inThisContext(callback));
   }
 
   addTimer(delayMs: number, callback: Callback): Task {
-    const task = { due: this.peekClock() + delayMs, order: this.timersMade++, callback };
+    const task = { due: this.peekClock() + delayMs, order: this.timersMade++, callback: inThisContext(callback) };
     this.timers.push(task);
     return task;
   }
 
   addImmediate(callback: Callback): Task {
-    const task = { callback };
+    const task = { callback: inThisContext(callback) };
     this.immediates.push(task);
     return task;
   }
 
   /** Runs in the next round's input phase, as the callback of a finished file operation does. */
   complete(callback: Callback): void {
-    this.completions.push(callback);
+    this.completions.push(inThisContext(callback));
   }
 
   /** Work that the browser does, such as `response.json()`, takes no time on the program's clock. */
@@ -214,6 +215,7 @@ export class EventLoop {
   }
 
   private guard<Result>(callback: () => Result): Result | undefined {
+    resume(undefined);
     try {
       return callback();
     } catch (error) {

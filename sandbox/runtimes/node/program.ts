@@ -43,7 +43,7 @@ export class Program implements LoopOwner {
   readonly sockets = new Sockets(this);
   readonly frames = new FrameTracker(this);
   readonly modules: Modules;
-  readonly missingPackages = new MissingPackages();
+  readonly missingPackages: MissingPackages;
   readonly stdin = new StandardInput(this);
   cwd: string;
   ended = false;
@@ -58,6 +58,7 @@ export class Program implements LoopOwner {
     this.loop = new EventLoop(link, this);
     this.process = new Process(this);
     this.modules = new Modules(this);
+    this.missingPackages = new MissingPackages(link.launch.packages.map(({ name }) => name));
   }
 
   get files(): ProgramFiles {

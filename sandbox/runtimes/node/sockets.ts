@@ -1,5 +1,6 @@
 import type { SourceLocation } from "../../events/values";
 import type { Input } from "../../kernel/protocol";
+import { inThisContext } from "./async-context";
 import type { Program } from "./program";
 
 export type SocketInput = Extract<Input, { socket: number }>;
@@ -20,7 +21,7 @@ export class Sockets {
   }
 
   open(receiver: (input: SocketInput) => void, id = ++this.lastId): number {
-    this.receivers.set(id, receiver);
+    this.receivers.set(id, inThisContext(receiver));
     return id;
   }
 

@@ -5,7 +5,15 @@ import { uptimeMs } from "./perf-hooks";
 type Stream = "stdout" | "stderr";
 type Printer = (...args: unknown[]) => void;
 
-export function createConsole(): Record<string, unknown> & { log: Printer } {
+type Outputs = Partial<Record<Stream, NodeJS.WritableStream>>;
+
+/** Takes `(stdout, stderr)`, or an object with both. */
+function Console(first: NodeJS.WritableStream | Outputs, second?: NodeJS.WritableStream): object {
+  const { stdout, stderr } = "write" in first ? { stdout: first, stderr: second } : first;
+  return createConsole({ stdout, stderr: stderr ?? stdout });
+}
+
+export function createConsole(outputs: Outputs = {}): Record<string, unknown> & { log: Printer } {
   const counts = new Map<string, number>();
   const timers = new Map<string, number>();
   let indent = "";
@@ -13,8 +21,11 @@ export function createConsole(): Record<string, unknown> & { log: Printer } {
   const printTo =
     (stream: Stream): Printer =>
     (...args) => {
-      const text = formatWithOptions({ colors: running().launch.tty[stream] }, ...args);
-      running().process.print(stream, `${indent}${indent ? text.replaceAll("\n", `\n${indent}`) : text}\n`);
+      const output = outputs[stream];
+      const text = formatWithOptions({ colors: !output && running().launch.tty[stream] }, ...args);
+      const line = `${indent}${indent ? text.replaceAll("\n", `\n${indent}`) : text}\n`;
+      if (output) output.write(line);
+      else running().process.print(stream, line);
     };
   const log = printTo("stdout");
   const error = printTo("stderr");
@@ -60,6 +71,14 @@ export function createConsole(): Record<string, unknown> & { log: Printer } {
     },
     clear() {
       if (running().launch.tty.stdout) running().write("stdout", "\x1b[1;1H\x1b[0J");
+    },
+    Console,
+    // Loggers write to these where they can.
+    get _stdout() {
+      return outputs.stdout ?? running().process.stdout;
+    },
+    get _stderr() {
+      return outputs.stderr ?? running().process.stderr;
     },
   };
 }

@@ -2,6 +2,8 @@
 
 import { hmac } from "@noble/hashes/hmac.js";
 import { md5, sha1 } from "@noble/hashes/legacy.js";
+import { pbkdf2 } from "@noble/hashes/pbkdf2.js";
+import { scrypt } from "@noble/hashes/scrypt.js";
 import { sha224, sha256, sha384, sha512 } from "@noble/hashes/sha2.js";
 import type { CHash } from "@noble/hashes/utils.js";
 import { invalidArgument, outOfRange } from "../errors";
@@ -18,6 +20,52 @@ function algorithmNamed(name: string): CHash {
   if (algorithm) return algorithm;
   if (/^(sha3|blake2|ripemd)/i.test(name)) throw running().unsupported(`The hash ${name}`, "Use sha256 instead.");
   throw new Error("Digest method not supported");
+}
+
+/** Only secret keys, which is what signing a token with HMAC takes. */
+class KeyObject {
+  readonly type = "secret";
+  readonly #bytes: Buffer;
+
+  constructor(key: unknown, encoding?: BufferEncoding) {
+    this.#bytes = toBytes(key, encoding, "key");
+  }
+
+  get symmetricKeySize(): number {
+    return this.#bytes.length;
+  }
+
+  export(): Buffer {
+    return this.#bytes;
+  }
+}
+
+const keyBytes = (key: unknown): Buffer => (key instanceof KeyObject ? key.export() : toBytes(key, null, "key"));
+
+/** Libraries tell a secret from a private key by trying this. */
+function createAsymmetricKey(key: unknown): never {
+  if (typeof key === "string" && !key.includes("-----BEGIN"))
+    throw new Error("error:1E08010C:DECODER routines::unsupported");
+  throw running().unsupported("Public-key cryptography");
+}
+
+function pbkdf2Sync(password: unknown, salt: unknown, rounds: number, length: number, digest: string): Buffer {
+  return asBuffer(pbkdf2(algorithmNamed(digest), toBytes(password), toBytes(salt), { c: rounds, dkLen: length }));
+}
+
+function scryptSync(password: unknown, salt: unknown, length: number, options: Record<string, number> = {}): Buffer {
+  const { cost = 16_384, N = cost, blockSize = 8, r = blockSize, parallelization = 1, p = parallelization } = options;
+  return asBuffer(scrypt(toBytes(password), toBytes(salt), { N, r, p, dkLen: length }));
+}
+
+const withCallback =
+  (compute: (...args: never[]) => unknown) =>
+  (...args: unknown[]): void =>
+    void deliver(compute(...(args.slice(0, -1) as never[])), args.at(-1));
+
+function randomFillSync(view: ArrayBufferView, offset = 0, size = view.byteLength - offset): ArrayBufferView {
+  getRandomValues(toBytes(view).subarray(offset, offset + size));
+  return view;
 }
 
 class Hash {
@@ -78,10 +126,19 @@ export const crypto = {
   webcrypto,
   randomBytes,
   randomInt,
-  randomFillSync: getRandomValues,
+  randomFillSync,
+  randomFill: withCallback(randomFillSync),
+  pbkdf2Sync,
+  pbkdf2: withCallback(pbkdf2Sync),
+  scryptSync,
+  scrypt: withCallback(scryptSync),
+  KeyObject,
+  createSecretKey: (key: unknown, encoding?: BufferEncoding) => new KeyObject(key, encoding),
+  createPrivateKey: createAsymmetricKey,
+  createPublicKey: createAsymmetricKey,
   getHashes: () => Object.keys(ALGORITHMS),
   createHash: (name: string) => new Hash(name),
-  createHmac: (name: string, key: unknown) => new Hash(name, toBytes(key, null, "key")),
+  createHmac: (name: string, key: unknown) => new Hash(name, keyBytes(key)),
   hash: (name: string, data: unknown, encoding: BufferEncoding = "hex") => new Hash(name).update(data).digest(encoding),
   timingSafeEqual: (a: unknown, b: unknown) => toBytes(a).equals(toBytes(b)),
 };

@@ -15,11 +15,13 @@ export function emitterOfUnhandled(error: object): string | undefined {
   return unhandled.get(error);
 }
 
+const errorMonitor = Symbol("events.errorMonitor");
 const emit = Reflect.get(EventEmitter.prototype, "emit");
 EventEmitter.prototype.emit = function (this: EventEmitter, ...args: [string | symbol, ...unknown[]]) {
   if (args[0] === "error" && args[1] instanceof Error && this.listenerCount("error") === 0) {
     unhandled.set(args[1], this.constructor.name);
   }
+  if (args[0] === "error") emit.call(this, errorMonitor, ...args.slice(1));
   return emit.apply(this, args);
 };
 
@@ -59,6 +61,13 @@ Object.assign(EventEmitter, {
   once,
   on,
   setMaxListeners,
+  errorMonitor,
+  getMaxListeners: (emitter: Partial<EventEmitter>) => emitter.getMaxListeners?.() ?? EventEmitter.defaultMaxListeners,
+  addAbortListener(signal: AbortSignal, listener: () => void) {
+    if (signal.aborted) queueMicrotask(listener);
+    else signal.addEventListener("abort", listener, { once: true });
+    return { [Symbol.dispose]: () => signal.removeEventListener("abort", listener) };
+  },
   getEventListeners: (emitter: EventEmitter, name: string) => emitter.listeners(name),
 });
 

@@ -2,11 +2,12 @@ import { inspect } from "node-inspect-extracted";
 import { StringDecoder } from "string_decoder/";
 import { running } from "../running";
 import { sqliteFor } from "../sqlite/load";
-import { PACKAGES_DIR } from "../stack";
 import { assert } from "./assert";
+import { asyncHooks } from "./async-hooks";
 import { buffer, emptyPool } from "./buffer";
 import { childProcess } from "./child-exec";
 import { crypto } from "./crypto";
+import { diagnosticsChannel } from "./diagnostics-channel";
 import { EventEmitter } from "./events";
 import { fs } from "./fs";
 import { http, https } from "./http";
@@ -16,11 +17,14 @@ import { path } from "./path";
 import { performance } from "./perf-hooks";
 import { Process } from "./process";
 import { readline } from "./readline";
-import { stream, streamConsumers, streamForAmqplib } from "./stream";
+import { dns, dnsPromises, tty, vm } from "./small-modules";
+import { stream, streamConsumers, streamForAmqplib, webStreams } from "./stream";
+import { nodeTest } from "./test";
 import { timers, timersPromises } from "./timers";
 import { addMissingFunctions, UNAVAILABLE } from "./unavailable";
 import { querystring, url } from "./url";
 import { util } from "./util";
+import { zlib, zlibForPackages } from "./zlib";
 
 const createRequire = (parent: string | URL): unknown =>
   running().modules.requireFrom(String(parent).startsWith("file:") ? url.fileURLToPath(parent) : String(parent));
@@ -28,15 +32,20 @@ const createRequire = (parent: string | URL): unknown =>
 const AVAILABLE: Record<string, object> = {
   assert,
   "assert/strict": assert.strict,
+  async_hooks: asyncHooks,
   buffer,
   child_process: childProcess,
+  constants: { ...fs.constants, ...os.constants.signals },
   crypto,
+  diagnostics_channel: diagnosticsChannel,
+  dns,
+  "dns/promises": dnsPromises,
   events: EventEmitter,
   fs,
   "fs/promises": fs.promises,
   http,
   https,
-  module: { createRequire, isBuiltin },
+  module: { builtinModules: NODE_MODULES.filter((name) => !name.startsWith("node:")), createRequire, isBuiltin },
   net,
   os,
   path,
@@ -48,14 +57,18 @@ const AVAILABLE: Record<string, object> = {
   stream,
   "stream/consumers": streamConsumers,
   "stream/promises": stream.promises,
+  "stream/web": webStreams,
   string_decoder: { StringDecoder },
   timers: { ...timers, promises: timersPromises },
   "timers/promises": timersPromises,
   tls,
-  tty: { isatty: (fd: number) => Object.values(running().launch.tty)[fd] ?? false },
+  tty,
   url,
   util,
   "util/types": util.types,
+  vm,
+  zlib,
+  "node:test": nodeTest,
 };
 
 for (const [name, module] of Object.entries(AVAILABLE)) addMissingFunctions(name, module);
@@ -73,7 +86,8 @@ export function builtinFor(specifier: string, parent: string): unknown {
   if (/^(fs|sqlite)\b/.test(name)) running().sharing.isLoaded = true;
   if (name === "sqlite") return sqliteFor(running());
   if (name === "process" || name === "console") return running()[name];
-  if (name === "stream" && parent.startsWith(`${PACKAGES_DIR}/amqplib/`)) return streamForAmqplib;
+  if (name === "stream" && /\/node_modules\/amqplib\/lib\//.test(parent)) return streamForAmqplib;
+  if (name === "zlib" && parent.includes("/node_modules/")) return zlibForPackages;
   return BUILTINS[name] ?? BUILTINS[specifier];
 }
 

@@ -22,6 +22,9 @@ export const path = {
   parse: (file: string) => ({ ...pathe.parse(file), ...(!file.includes("/") && { dir: "" }) }),
   relative: strict(pathe.relative),
   resolve: strict(pathe.resolve),
+  toNamespacedPath: (file: string) => file,
+  // Packages take its `isAbsolute` to refuse a path from any system, which this one does too.
+  win32: { sep: "\\", delimiter: ";", isAbsolute: pathe.isAbsolute, basename: pathe.basename },
   get posix(): unknown {
     return path;
   },

@@ -8,6 +8,7 @@ import { EventEmitter } from "./events";
 import { attempt, systemError } from "./fs-errors";
 import { absolute, modeOf } from "./fs-paths";
 import { fsSync } from "./fs-sync";
+import { os } from "./os";
 import { uptimeMs } from "./perf-hooks";
 import { createOutput } from "./stdio";
 import { util } from "./util";
@@ -36,6 +37,8 @@ export class Process extends EventEmitter {
   readonly title = "node";
   readonly version = NODE_VERSION;
   readonly versions = { node: NODE_VERSION.slice(1) };
+  readonly features = { inspector: false, tls: true, typescript: "transform", require_module: true };
+  readonly config = { variables: {} };
   readonly release = { name: "node" };
   readonly platform = "linux";
   readonly arch = "x64";
@@ -76,6 +79,11 @@ export class Process extends EventEmitter {
     else running().write(name, text);
   }
 
+  getuid = (): number => os.userInfo().uid;
+  geteuid = this.getuid;
+  getgid = (): number => os.userInfo().gid;
+  getegid = this.getgid;
+  getBuiltinModule = (name: string): unknown => running().modules.builtin(name);
   cwd = (): string => running().cwd;
   uptime = (): number => uptimeMs() / 1000;
   hrtime = Object.assign(hrtime.bind(null), { bigint: nanoseconds });
@@ -137,7 +145,7 @@ export class Process extends EventEmitter {
   };
 
   emitWarning = (warning: string | Error, type?: unknown): void => {
-    const name = typeof type === "string" ? type : "Warning";
+    const name = (typeof type === "string" ? type : (type as { type?: string } | undefined)?.type) ?? "Warning";
     const error = typeof warning === "string" ? Object.assign(new Error(warning), { name }) : warning;
     this.nextTick(() => {
       running().write("stderr", `(node:${this.pid}) ${String(error)}\n`);

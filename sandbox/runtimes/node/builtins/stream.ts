@@ -17,6 +17,27 @@ export const streamConsumers = {
   json: async (source: AsyncIterable<unknown>): Promise<unknown> => JSON.parse((await buffer(source)).toString()),
 };
 
+// The package has these, but they fail for want of the web's classes.
+Object.assign(stream.Readable, {
+  fromWeb: (source: ReadableStream, options?: object) =>
+    stream.Readable.from(source, { objectMode: false, ...options }),
+  toWeb(source: AsyncIterable<unknown>) {
+    const chunks = source[Symbol.asyncIterator]();
+    return new ReadableStream({
+      async pull(controller) {
+        const { done, value } = await chunks.next();
+        if (done) controller.close();
+        else controller.enqueue(value);
+      },
+      async cancel() {
+        await chunks.return?.();
+      },
+    });
+  },
+});
+
+export const webStreams = { ReadableStream, WritableStream, TransformStream, TextDecoderStream, TextEncoderStream };
+
 class ChannelBuffer extends stream.PassThrough {
   override write(frame: Buffer): boolean {
     running().frames.noteBuffered(frame);
@@ -24,4 +45,4 @@ class ChannelBuffer extends stream.PassThrough {
   }
 }
 
-export const streamForAmqplib = { Duplex: stream.Duplex, PassThrough: ChannelBuffer };
+export const streamForAmqplib = Object.create(stream, { PassThrough: { value: ChannelBuffer } }) as object;

@@ -2,7 +2,6 @@ import { dequal } from "dequal";
 import { format, formatWithOptions, inspect, stripVTControlCharacters } from "node-inspect-extracted";
 import { codedError, requireFunction } from "../errors";
 import { running } from "../running";
-import { PACKAGES_DIR } from "../stack";
 import { parseArgs } from "./parse-args";
 import { PROMISIFY } from "./timers";
 
@@ -45,19 +44,41 @@ function styleText(styles: string | string[], text: string): string {
   }, text);
 }
 
+const ENV_LINE = /^[ \t\uFEFF]*(?:export +)?([\w.-]+)[ \t]*=[ \t]*("[^"]*"|'[^']*'|`[^`]*`|[^#\n]*)/gm;
+
 function parseEnv(text: string): Record<string, string> {
-  const dotenv = running().modules.requireFrom(PACKAGES_DIR)("dotenv") as { parse: typeof parseEnv };
-  return dotenv.parse(text);
+  const variables = text.replaceAll(/\r\n?/g, "\n").matchAll(ENV_LINE);
+  const valueOf = (raw: string): string =>
+    (raw.startsWith('"') ? raw.replaceAll("\\n", "\n") : raw).replace(/^(["'`])(.*)\1$/s, "$2");
+  return Object.fromEntries([...variables].map(([, name, raw]) => [name!, valueOf(raw!.trim())]));
 }
 
 const hasTag = (tag: string) => (value: unknown) => Object.prototype.toString.call(value) === `[object ${tag}]`;
-const TAGS = ["ArrayBuffer", "AsyncFunction", "Date", "Map", "Promise", "RegExp", "Set", "Uint8Array"];
+const TAGS = `ArrayBuffer AsyncFunction DataView Date Float32Array Float64Array GeneratorFunction Int8Array Int16Array
+  Int32Array Map Promise RegExp Set SharedArrayBuffer Uint8Array Uint8ClampedArray Uint16Array Uint32Array WeakMap WeakSet`.split(
+  /\s+/,
+);
+const isBoxed = (tag: string) => (value: unknown) => typeof value === "object" && hasTag(tag)(value);
+const BOXES = ["BigInt", "Boolean", "Number", "String", "Symbol"];
+
+const types = {
+  ...Object.fromEntries(TAGS.map((tag) => [`is${tag}`, hasTag(tag)])),
+  ...Object.fromEntries(BOXES.map((tag) => [`is${tag}Object`, isBoxed(tag)])),
+  isBoxedPrimitive: (value: unknown) => BOXES.some((tag) => isBoxed(tag)(value)),
+  isNativeError: (value: unknown) => value instanceof Error || hasTag("Error")(value),
+  isAnyArrayBuffer: (value: unknown) => hasTag("ArrayBuffer")(value) || hasTag("SharedArrayBuffer")(value),
+  isArrayBufferView: (value: unknown) => ArrayBuffer.isView(value),
+  isTypedArray: (value: unknown) => ArrayBuffer.isView(value) && !hasTag("DataView")(value),
+  isArgumentsObject: hasTag("Arguments"),
+  isGeneratorObject: hasTag("Generator"),
+  isModuleNamespaceObject: hasTag("Module"),
+};
 
 export const util = {
   TextDecoder,
   TextEncoder,
   callbackify,
-  debuglog: () => () => {},
+  debuglog: () => Object.assign(() => {}, { enabled: false }),
   deprecate: (original: AnyFunction) => original,
   format,
   formatWithOptions,
@@ -70,5 +91,7 @@ export const util = {
   promisify: Object.assign(promisify, { custom: PROMISIFY }),
   stripVTControlCharacters,
   styleText,
-  types: { isNativeError: hasTag("Error"), ...Object.fromEntries(TAGS.map((tag) => [`is${tag}`, hasTag(tag)])) },
+  toUSVString: (text: unknown) => new TextDecoder().decode(new TextEncoder().encode(String(text))),
+  types,
+  _extend: Object.assign,
 };

@@ -1,6 +1,7 @@
 import { getLineInfo, parse, type Program as Ast } from "acorn";
 import { transform } from "sucrase";
 import { evaluateAs, type Frame } from "../stack";
+import { carryContext } from "./carry-context";
 import { rewriteDynamicImports, rewriteModule, RUNTIME, type ModuleShape } from "./rewrite";
 
 export type CommonJsFunction = (this: unknown, ...wrapperArguments: unknown[]) => unknown;
@@ -20,12 +21,22 @@ interface ParseError extends SyntaxError {
 
 export const isTypeScript = (path: string): boolean => /\.[cm]?ts$/.test(path);
 
-/** The extension decides between CommonJS and an ES module; failing that, the syntax does. */
-export function compile(path: string, text: string): Compiled {
-  const source = (isTypeScript(path) ? stripTypes(path, text) : text).replace(/^#!/, "//");
-  if (/\.m[jt]s$/.test(path)) return compileModule(path, source, tryParse(source, "module"));
+/** Type comments are full of `import(`, and parsing a file for their sake would take longer than running it. */
+const DYNAMIC_IMPORT = /^(?![ \t]*(\*|\/\/|\/\*.*\*\/[ \t]*$)).*\bimport\s*\(/m;
+
+export interface CompileOptions {
+  /** Its package says that it is an ES module. */
+  isModule: boolean;
+  carriesContext: boolean;
+}
+
+/** Takes JavaScript. The extension decides between CommonJS and an ES module; failing that, the syntax does. */
+export function compile(path: string, text: string, options: CompileOptions): Compiled {
+  let source = text.replace(/^#!/, "//");
+  if (options.carriesContext && /\bawait\b/.test(source)) source = withContext(source);
+  if (options.isModule || /\.m[jt]s$/.test(path)) return compileModule(path, source, tryParse(source, "module"));
   try {
-    const body = /\bimport\s*\(/.test(source) ? withDynamicImports(source) : source;
+    const body = source.includes("import") && DYNAMIC_IMPORT.test(source) ? withDynamicImports(source) : source;
     return { format: "commonjs", run: evaluateAs(path, COMMONJS_PREFIX, body, "})") as CommonJsFunction };
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
@@ -47,6 +58,12 @@ export function syntaxError(message: string, path: string, source: string, offse
   const { line, column } = getLineInfo(source, offset);
   LOAD_ERROR_PLACES.set(error, { path, line, column: column + 1 });
   return error;
+}
+
+function withContext(source: string): string {
+  const asScript = tryParse(source, "commonjs");
+  const ast = asScript instanceof SyntaxError ? tryParse(source, "module") : asScript;
+  return ast instanceof SyntaxError ? source : carryContext(source, ast);
 }
 
 function withDynamicImports(source: string): string {
@@ -83,7 +100,7 @@ function withoutPosition(message: string): string {
 }
 
 /** Sucrase leaves every line where it was. */
-function stripTypes(path: string, text: string): string {
+export function stripTypes(path: string, text: string): string {
   try {
     return transform(text, { transforms: ["typescript"], disableESTransforms: true }).code;
   } catch (error) {

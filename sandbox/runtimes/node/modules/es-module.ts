@@ -1,3 +1,4 @@
+import type { context, resume } from "../async-context";
 import { syntaxError, type Compiled } from "./compile";
 import type { Import } from "./rewrite";
 
@@ -15,12 +16,22 @@ export interface Importable {
 
 export interface ModuleServices {
   meta: object;
+  context: typeof context;
+  resume: typeof resume;
   import(specifier: unknown, options?: ImportCallOptions): Promise<Namespace>;
   find(specifier: string, type: unknown, offset: number): Importable;
 }
 
 function emptyNamespace(): Namespace {
   return Object.create(null, { [Symbol.toStringTag]: { value: "Module" } }) as Namespace;
+}
+
+/** What `require` gives for an ES module. The mark tells compiled code that `default` is the default export. */
+export function asRequired(namespace: Namespace): unknown {
+  if ("module.exports" in namespace) return namespace["module.exports"];
+  if ("default" in namespace && !("__esModule" in namespace))
+    Object.defineProperty(namespace, "__esModule", { value: true });
+  return namespace;
 }
 
 export class RequiredModule implements Importable {
@@ -55,7 +66,6 @@ export class EsModule implements Importable {
   private body: Generator | undefined;
   private result: { pending?: Promise<void>; error?: unknown } | undefined;
   private hasRun = false;
-  private notifying = false;
 
   constructor(
     private readonly path: string,
@@ -139,14 +149,13 @@ export class EsModule implements Importable {
   }
 
   private notifyImporters(): void {
-    if (this.notifying) return;
-    this.notifying = true;
-    for (const importer of this.importers) {
-      importer.readImports();
-      // It may export the name in its turn.
-      importer.notifyImporters();
+    const changed = new Set<EsModule>([this]);
+    for (const { importers } of changed) {
+      for (const importer of importers) {
+        importer.readImports();
+        if (importer.compiled.shape.forwards) changed.add(importer);
+      }
     }
-    this.notifying = false;
   }
 
   private readImports(): void {

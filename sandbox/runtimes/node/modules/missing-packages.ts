@@ -32,10 +32,17 @@ export function isWellKnown(name: string): boolean {
 export class MissingPackages {
   private readonly missing: { name: string; source?: SourceLocation; explanation: string; printed: boolean }[] = [];
 
+  /** `installed` are the names of packages that the machine has. */
+  constructor(private readonly installed: string[]) {}
+
   /** Gives the explanation, for the error's message. */
   add(name: string, source: SourceLocation | undefined): string {
     const advice = Object.hasOwn(INSTEAD, name) ? ` Use ${INSTEAD[name]} instead.` : "";
-    const explanation = `The package '${name}' is not available in this sandbox, which has amqplib and dotenv.${advice}`;
+    const has =
+      this.installed.length > 3
+        ? "whose packages `npm list` shows"
+        : `which has ${this.installed.join(" and ") || "none"}`;
+    const explanation = `The package '${name}' is not available in this sandbox, ${has}.${advice}`;
     if (!this.missing.some((known) => known.name === name))
       this.missing.push({ name, source, explanation, printed: false });
     return explanation;

@@ -1,14 +1,19 @@
 import { getLineInfo } from "acorn";
 import { dirname, resolve } from "pathe";
+import { context, followPromises, resume } from "../async-context";
 import { builtinFor, isBuiltin } from "../builtins";
 import { pathToFileURL } from "../builtins/url";
 import { codedError, invalidArgument } from "../errors";
 import type { Program } from "../program";
-import { callingLine, evaluateAs, framesOf, learnerSource, type Frame } from "../stack";
-import { compile, LOAD_ERROR_PLACES, type Compiled } from "./compile";
-import { EsModule, RequiredModule, type Importable, type Namespace } from "./es-module";
-import { isWellKnown } from "./missing-packages";
-import { bundledSource, isPath, packageNameOf, Resolver } from "./resolve";
+import { running } from "../running";
+import { evaluateAs, framesOf, type Frame } from "../stack";
+import { compile, isTypeScript, stripTypes, type Compiled } from "./compile";
+import { compileDecorated, DECORATOR, type Compiler } from "./decorators";
+import { asRequired, EsModule, RequiredModule, type Importable, type Namespace } from "./es-module";
+import { notFound } from "./not-found";
+import { PackageFiles } from "./package-files";
+import { Resolver, searchPaths, type Style } from "./resolve";
+import { survey } from "./survey";
 
 export type Require = (specifier: string) => unknown;
 
@@ -16,6 +21,7 @@ class Module {
   readonly path: string;
   exports: unknown = {};
   loaded = false;
+  readonly children: Module[] = [];
 
   constructor(
     public id: string,
@@ -23,14 +29,26 @@ class Module {
     readonly parent: Module | null,
   ) {
     this.path = dirname(filename);
+    parent?.children.push(this);
+  }
+
+  get paths(): string[] {
+    return searchPaths(this.filename);
+  }
+
+  require(specifier: string): unknown {
+    return running().modules.requireFrom(this.filename)(specifier);
   }
 }
 
-/** A bundled file is compiled once for each worker, and run afresh for each program. */
+/** A package's file is compiled once for each worker, and run afresh for each program. */
 const compiledPackages = new Map<string, Compiled>();
 
 /** The modules of one program: `require`, `import`, and the main script. */
 export class Modules {
+  readonly packages: PackageFiles;
+  /** Whether `await` carries the context of AsyncLocalStorage. */
+  carriesContext = false;
   private readonly resolver: Resolver;
   private readonly cache = Object.create(null) as Record<string, Module | undefined>;
   private readonly imported = new Map<string, Importable>();
@@ -39,7 +57,23 @@ export class Modules {
   private mainPath: string | undefined;
 
   constructor(private readonly program: Program) {
-    this.resolver = new Resolver(program.files);
+    this.packages = new PackageFiles(program.link.launch.packages);
+    this.resolver = new Resolver(program.files, this.packages);
+  }
+
+  /** Call before the program starts, with its scripts, and with whatever else it will run first. */
+  async prepare(scripts: string[], code: string): Promise<void> {
+    const { packages, resolver } = this;
+    const files = scripts.flatMap((script) => resolver.find(script, "", "require") ?? []);
+    const entries = new Map(files.map((file) => [file, resolver.read(file)!]));
+    const needs = survey(entries.set(resolve(this.program.cwd, "[eval]"), code), resolver, packages);
+    const isDecorated = ([path, source]: [string, string]): boolean => isTypeScript(path) && DECORATOR.test(source);
+    if (needs.bundles || scripts.some((script) => packages.locate(script)) || [...entries].some(isDecorated)) {
+      await packages.download(this.program.link);
+      needs.asyncContext ||= packages.installed.some((each) => each.asyncContext);
+    }
+    this.carriesContext = needs.asyncContext;
+    if (this.carriesContext) followPromises();
   }
 
   /** As it was when it was loaded. */
@@ -51,6 +85,11 @@ export class Modules {
   runMain(script: string): Promise<void> | undefined {
     this.mainPath = this.locate(script, "", "require");
     return this.runFile(this.mainPath);
+  }
+
+  /** One after another, in this one process. */
+  async runTests(files: string[]): Promise<void> {
+    for (const file of files) await this.runFile(file);
   }
 
   check(script: string): void {
@@ -73,16 +112,23 @@ export class Modules {
   }
 
   requireFrom(parent: string): Require {
-    const resolveSpecifier = (specifier: string): string => {
+    const resolveSpecifier = (specifier: string, { paths = [] }: { paths?: string[] } = {}): string => {
       if (typeof specifier !== "string") throw invalidArgument('"id"', "of type string", specifier);
-      return isBuiltin(specifier) ? specifier : this.locate(specifier, parent, "require");
+      if (isBuiltin(specifier)) return specifier;
+      const found = paths.map((folder) => this.resolver.find(specifier, resolve(folder, "_"), "require")).find(Boolean);
+      return found ?? this.locate(specifier, parent, "require");
     };
+    resolveSpecifier.paths = () => searchPaths(parent);
     const require: Require = (specifier) => {
       const path = resolveSpecifier(specifier);
       return isBuiltin(path) ? builtinFor(path, parent) : this.require(path, this.cache[parent]);
     };
     const main = this.mainPath && this.cache[this.mainPath];
-    return Object.assign(require, { resolve: resolveSpecifier, cache: this.cache, main });
+    return Object.assign(require, { resolve: resolveSpecifier, cache: this.cache, extensions: {}, main });
+  }
+
+  builtin(name: string): unknown {
+    return isBuiltin(name) ? builtinFor(name, "") : undefined;
   }
 
   /** Adds what Node adds to an error that comes of mixing the two module systems. */
@@ -120,7 +166,7 @@ export class Modules {
     const { filename, exports } = module;
     const compiled = this.compiled.get(filename);
     if (compiled?.format === "commonjs") {
-      const runtime = { import: this.dynamicImportFrom(filename) };
+      const runtime = { import: this.dynamicImportFrom(filename), context, resume };
       compiled.run.call(exports, exports, this.requireFrom(filename), module, filename, module.path, runtime);
       return;
     }
@@ -131,9 +177,9 @@ export class Modules {
     }
   }
 
-  private requireEsModule(path: string): Namespace {
+  private requireEsModule(path: string): unknown {
     const module = this.importFile(path);
-    if (!module.evaluate()) return module.namespace;
+    if (!module.evaluate()) return asRequired(module.namespace);
     const message = "require() cannot be used on an ESM graph with top-level await. Use import() instead.";
     throw codedError("ERR_REQUIRE_ASYNC_MODULE", message);
   }
@@ -149,8 +195,8 @@ export class Modules {
   }
 
   private findImport(specifier: string, parent: string, type: unknown, place: Frame | undefined): Importable {
-    if (isBuiltin(specifier)) return new RequiredModule(() => builtinFor(specifier, parent));
-    const path = this.locate(specifier, parent, "import", place);
+    const path = isBuiltin(specifier) ? specifier : this.locate(specifier, parent, "import", place);
+    if (isBuiltin(path)) return new RequiredModule(() => builtinFor(path, parent));
     if (path.endsWith(".json") && type !== "json" && !parent.endsWith("ts")) {
       const message = `Module "${pathToFileURL(path).href}" needs an import attribute of "type: json"`;
       throw codedError("ERR_IMPORT_ATTRIBUTE_MISSING", message, {}, TypeError);
@@ -178,6 +224,8 @@ export class Modules {
         url: pathToFileURL(path).href,
       },
       import: this.dynamicImportFrom(path),
+      context,
+      resume,
       find: (specifier, type, offset) => {
         const { line, column } = getLineInfo(source, offset);
         return this.findImport(specifier, path, type, { path, line, column: column + 1 });
@@ -194,41 +242,39 @@ export class Modules {
   }
 
   private compile(path: string): Compiled {
-    let compiled = this.compiled.get(path) ?? compiledPackages.get(path);
+    const [owner] = this.packages.locate(path) ?? [];
+    const { carriesContext } = this;
+    const key = `${owner?.bundle} ${carriesContext} ${path}`;
+    let compiled = this.compiled.get(path) ?? (owner && compiledPackages.get(key));
     if (!compiled) {
       const source = this.readSource(path)!;
-      this.sources.set(path, source);
-      compiled = compile(path, source);
-      if (bundledSource(path) !== undefined) compiledPackages.set(path, compiled);
+      if (!owner) this.sources.set(path, source);
+      // A learner's file is what its syntax shows, so that a stray "type" cannot break a lesson.
+      const isModule = !!owner && path.endsWith(".js") && this.isInModuleScope(path);
+      compiled = compile(path, this.asJavaScript(path, source), { isModule, carriesContext });
+      if (owner) compiledPackages.set(key, compiled);
     }
     this.compiled.set(path, compiled);
     return compiled;
   }
 
+  /** Whether the nearest package.json says that its files are ES modules. */
+  isInModuleScope(path: string): boolean {
+    return this.resolver.scopeOf(path)?.manifest.type === "module";
+  }
+
+  asJavaScript(path: string, source: string): string {
+    if (!isTypeScript(path)) return source;
+    if (!DECORATOR.test(source)) return stripTypes(path, source);
+    const compiler = this.packages.named("typescript") && (this.requireFrom(path)("typescript") as Compiler);
+    if (compiler?.transpileModule) return compileDecorated(compiler, this.resolver, path, source);
+    throw this.program.unsupported("A decorator, without the package typescript in a version up to 6,");
+  }
+
   /** `place` is the `import` statement, which no stack shows. */
-  private locate(specifier: string, parent: string, style: "require" | "import", place?: Frame): string {
+  private locate(specifier: string, parent: string, style: Style, place?: Frame): string {
     const path = this.resolver.find(specifier, parent, style);
     if (path) return path;
-
-    const name = packageNameOf(specifier);
-    const isRealPackage = !isPath(specifier) && (isWellKnown(name) || this.resolver.isDeclared(name, dirname(parent)));
-    const source = place ? learnerSource([place]) : callingLine();
-    const explanation = isRealPackage ? `\n${this.program.missingPackages.add(name, source)}` : "";
-    if (style === "require") {
-      const stack = parent ? `\nRequire stack:\n- ${parent}` : "";
-      const message = `Cannot find module '${specifier}'${explanation}${stack}`;
-      throw codedError("MODULE_NOT_FOUND", message, { requireStack: parent ? [parent] : [] });
-    }
-    const what = isPath(specifier) ? `module '${resolve(dirname(parent), specifier)}'` : `package '${name}'`;
-    const guess = isPath(specifier) && this.resolver.find(specifier, parent, "require");
-    const hint = guess
-      ? `\nDid you mean to import "${specifier}${guess.slice(resolve(dirname(parent), specifier).length)}"?`
-      : "";
-    const error = codedError(
-      "ERR_MODULE_NOT_FOUND",
-      `Cannot find ${what} imported from ${parent}${hint}${explanation}`,
-    );
-    if (place) LOAD_ERROR_PLACES.set(error, place);
-    throw error;
+    throw notFound(this.program, this.resolver, { specifier, parent, style, place });
   }
 }

@@ -1,18 +1,30 @@
 import { dirname, join, resolve } from "pathe";
-import type { FileTree } from "../../../kernel/files/file-tree";
+import { resolveExports, resolveImports, type PathConditions, type PathConditionsMap } from "resolve-pkg-maps";
 import { fileURLToPath } from "../builtins/url";
-import { codedError } from "../errors";
+import { codedError, type CodedError } from "../errors";
 import { PACKAGES_DIR } from "../stack";
 import { isTypeScript } from "./compile";
+import type { PackageFiles } from "./package-files";
 
-const EXTENSIONS = [".js", ".json", ".ts"];
+const EXTENSIONS = ["", ".js", ".json", ".ts"];
 const decoder = new TextDecoder();
 
+export type Style = "require" | "import";
+
 interface Manifest {
-  main?: string;
-  exports?: Record<string, string | { default: string }>;
+  name?: string;
+  type?: string;
+  main?: unknown;
+  exports?: PathConditions | null;
+  imports?: PathConditionsMap;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
+}
+
+/** The learner's files. */
+export interface Sources {
+  isFile(path: string): boolean;
+  read(path: string): Uint8Array | undefined;
 }
 
 export const isPath = (specifier: string): boolean => /^(\.\.?(\/|$)|\/|file:)/.test(specifier);
@@ -21,66 +33,138 @@ export function packageNameOf(specifier: string): string {
   return /^(@[^/]*\/)?[^/]*/.exec(specifier)![0];
 }
 
-export function bundledSource(path: string): string | undefined {
-  return path.startsWith(`${PACKAGES_DIR}/`) ? PACKAGE_FILES[path.slice(PACKAGES_DIR.length + 1)] : undefined;
+export function foldersAbove(path: string): string[] {
+  const folder = dirname(path);
+  return folder === path ? [] : [folder, ...foldersAbove(folder)];
 }
 
-/** Finds the file that a specifier names, among the learner's files and the bundled packages. */
+/** Where a bare name is looked for. The installed packages are in sight from everywhere. */
+export function searchPaths(parent: string): string[] {
+  const folders = foldersAbove(parent).filter((folder) => !folder.endsWith("/node_modules"));
+  return [...new Set([...folders.map((folder) => join(folder, "node_modules")), PACKAGES_DIR])];
+}
+
+/** Node's resolution, among the learner's files and the installed packages. */
 export class Resolver {
-  constructor(private readonly files: FileTree) {}
+  /** As in Node, a package.json is read once. */
+  private readonly manifests = new Map<string, Manifest | undefined>();
+
+  constructor(
+    private readonly files: Sources,
+    private readonly packages: PackageFiles,
+  ) {}
 
   /** Without a byte-order mark. */
   read(path: string): string | undefined {
-    const bytes = this.files.read(path);
-    return bundledSource(path) ?? (bytes && decoder.decode(bytes));
+    const bytes = this.packages.locate(path) ? this.packages.read(path) : this.files.read(path);
+    return bytes && decoder.decode(bytes);
   }
 
-  find(specifier: string, parent: string, style: "require" | "import"): string | undefined {
-    if (!isPath(specifier)) return this.findInPackage(specifier);
+  /** A file's path or, where `imports` leads to one, the name of a built-in module. */
+  find(specifier: string, parent: string, style: Style): string | undefined {
+    if (specifier.startsWith("#")) return this.findImport(specifier, parent, style);
+    if (!isPath(specifier)) return this.findInPackage(specifier, parent, style);
     const path = specifier.startsWith("file:") ? fileURLToPath(specifier) : resolve(dirname(parent), specifier);
+    if (style === "require" && /(^|\/)\.{0,2}$/.test(specifier)) return this.findInFolder(path);
+    return this.findAt(path, parent, style);
+  }
+
+  /** Whether a package.json in or above the file's folder lists the package. */
+  isDeclared(name: string, file: string): boolean {
+    return foldersAbove(file).some((folder) => {
+      const { dependencies, devDependencies } = this.manifestIn(folder) ?? {};
+      return Object.hasOwn({ ...dependencies, ...devDependencies }, name);
+    });
+  }
+
+  /** The nearest package.json. */
+  scopeOf(file: string): { folder: string; manifest: Manifest } | undefined {
+    const folder = foldersAbove(file).find((each) => this.manifestIn(each));
+    return folder === undefined ? undefined : { folder, manifest: this.manifestIn(folder)! };
+  }
+
+  private findAt(path: string, parent: string, style: Style): string | undefined {
     if (this.exists(path)) return path;
     // TypeScript is written for many loaders, and most of them guess.
-    if (isTypeScript(parent)) return this.guess(path) ?? [path.replace(/js$/, "ts")].find((file) => this.exists(file));
-    return style === "require" ? this.guess(path) : undefined;
+    if (style === "import" && !isTypeScript(parent)) return undefined;
+    const guess = this.withExtension(path) ?? this.findInFolder(path);
+    return guess ?? (isTypeScript(parent) ? this.withExtension(path.replace(/js$/, "ts")) : undefined);
   }
 
-  /** Whether a package.json in or above the folder lists the package. */
-  isDeclared(name: string, folder: string): boolean {
-    const { dependencies, devDependencies } = this.manifestIn(folder);
-    if (Object.hasOwn({ ...dependencies, ...devDependencies }, name)) return true;
-    return folder !== "/" && this.isDeclared(name, dirname(folder));
+  private withExtension(stem: string): string | undefined {
+    return EXTENSIONS.map((extension) => stem + extension).find((file) => this.exists(file));
   }
 
-  private guess(path: string): string | undefined {
-    const withExtension = (stem: string): string | undefined =>
-      ["", ...EXTENSIONS].map((extension) => stem + extension).find((file) => this.exists(file));
-    return (
-      withExtension(path) ??
-      withExtension(join(path, this.manifestIn(path).main ?? "index")) ??
-      withExtension(join(path, "index"))
-    );
+  private findInFolder(folder: string): string | undefined {
+    const main = this.manifestIn(folder)?.main;
+    const stems = typeof main === "string" ? [resolve(folder, main), join(folder, main, "index")] : [];
+    return [...stems, join(folder, "index")].map((stem) => this.withExtension(stem)).find(Boolean);
   }
 
-  private findInPackage(specifier: string): string | undefined {
+  private findInPackage(specifier: string, parent: string, style: Style): string | undefined {
     const name = packageNameOf(specifier);
-    const folder = `${PACKAGES_DIR}/${name}`;
-    if (bundledSource(`${folder}/package.json`) === undefined) return undefined;
-    const subpath = `.${specifier.slice(name.length)}`;
-    const target = this.manifestIn(folder).exports?.[subpath];
-    if (target) return join(folder, typeof target === "string" ? target : target.default);
-    const message = `Package subpath '${subpath}' is not defined by "exports" in ${folder}/package.json`;
-    throw codedError("ERR_PACKAGE_PATH_NOT_EXPORTED", message);
+    const subpath = specifier.slice(name.length + 1);
+    const scope = this.scopeOf(parent);
+    if (scope?.manifest.name === name && scope.manifest.exports) return this.findExport(scope.folder, subpath, style);
+    for (const folder of searchPaths(parent).map((path) => `${path}/${name}`)) {
+      if (this.manifestIn(folder)?.exports != null) return this.findExport(folder, subpath, style);
+      const found = this.findAt(join(folder, subpath), parent, subpath ? style : "require");
+      if (found) return found;
+    }
+    return undefined;
   }
 
-  private manifestIn(folder: string): Manifest {
+  private findExport(folder: string, subpath: string, style: Style): string | undefined {
+    const targets = inManifest(
+      folder,
+      () => resolveExports(this.manifestIn(folder)!.exports!, subpath, conditionsFor(style)),
+      subpath,
+    );
+    return targets.map((target) => join(folder, target)).find((file) => this.exists(file));
+  }
+
+  private findImport(specifier: string, parent: string, style: Style): string | undefined {
+    const { folder, manifest } = this.scopeOf(parent) ?? {};
+    if (!manifest?.imports && style === "require") return undefined;
+    const [target] = inManifest(folder ?? "", () =>
+      resolveImports(manifest?.imports ?? {}, specifier, conditionsFor(style)),
+    );
+    const isBuiltin = NODE_MODULES.includes(target!) || target!.startsWith("node:");
+    return isBuiltin ? target : this.find(target!, join(folder!, "package.json"), isPath(target!) ? "import" : style);
+  }
+
+  private manifestIn(folder: string): Manifest | undefined {
+    if (this.manifests.has(folder)) return this.manifests.get(folder);
+    const text = this.read(join(folder, "package.json"));
+    let manifest: Manifest | undefined;
     try {
-      return { ...(JSON.parse(this.read(join(folder, "package.json")) ?? "{}") as Manifest) };
+      manifest = text === undefined ? undefined : { ...(JSON.parse(text) as Manifest) };
     } catch {
-      return {};
+      manifest = {};
     }
+    this.manifests.set(folder, manifest);
+    return manifest;
   }
 
   private exists(path: string): boolean {
-    return bundledSource(path) !== undefined || this.files.isFile(path);
+    return this.packages.locate(path) ? this.packages.read(path) !== undefined : this.files.isFile(path);
+  }
+}
+
+function conditionsFor(style: Style): string[] {
+  return ["node", style, "module-sync"];
+}
+
+/** Words the library's errors as Node does. */
+function inManifest(folder: string, lookUp: () => string[], subpath = ""): string[] {
+  try {
+    return lookUp();
+  } catch (error) {
+    const { code, message } = error as CodedError;
+    const text =
+      subpath && code.endsWith("NOT_EXPORTED")
+        ? `Package subpath './${subpath}' is not defined by "exports"`
+        : message.replace(/^\[\w+\]: /, "");
+    throw codedError(code, `${text}${text.endsWith("package") ? "" : " in"} ${folder}/package.json`);
   }
 }

@@ -24,6 +24,8 @@ export interface ModuleShape {
   imports: Import[];
   reexports: Map<string, Import>;
   starExports: string[];
+  /** Whether it exports anything that it imports. */
+  forwards: boolean;
   hasAwait: boolean;
 }
 
@@ -69,7 +71,8 @@ class ModuleRewriter {
       imports: [],
       reexports: new Map(),
       starExports: [],
-      hasAwait: hasTopLevelAwait(ast),
+      forwards: false,
+      hasAwait: source.includes("await") && hasTopLevelAwait(ast),
     };
     for (const node of ast.body) {
       if (node.type === "ImportDeclaration") this.takeImport(node);
@@ -77,6 +80,9 @@ class ModuleRewriter {
       else if (node.type === "ExportNamedDeclaration") this.takeNamedExport(node);
       else if (node.type === "ExportDefaultDeclaration") this.takeDefaultExport(node);
     }
+    const { reexports, starExports } = this.shape;
+    const exportsImport = [...this.exported.values()].some((name) => this.locals.includes(name));
+    this.shape.forwards = exportsImport || reexports.size > 0 || starExports.length > 0;
     redirectImportExpressions(this.text, ast);
     this.announceAssignments(ast);
   }

@@ -1,0 +1,33 @@
+// A look through a program's files before it starts, for what cannot be arranged once it runs.
+
+import type { PackageFiles } from "./package-files";
+import { isPath, packageNameOf, type Resolver } from "./resolve";
+
+/** Without a specifier, it has matched a call whose argument is computed. */
+const IMPORT =
+  /\b(?:require(?:\.resolve)?|import(?:\.meta\.resolve)?)\s*\(\s*(?:["'`]([^"'`$\n]+)["'`]\s*[,)])?|\b(?:from|import)\s*["']([^"'\n]+)["']|\bcreateRequire\b/g;
+
+export interface Needs {
+  /** It may use a package that has to be downloaded. */
+  bundles: boolean;
+  /** It names `AsyncLocalStorage`, so each `await` has to carry the context. */
+  asyncContext: boolean;
+}
+
+/** `entries` are the paths and texts of the files with which the program starts. */
+export function survey(entries: Map<string, string>, resolver: Resolver, packages: PackageFiles): Needs {
+  const needs: Needs = { bundles: false, asyncContext: false };
+  for (const [path, source] of entries) {
+    needs.asyncContext ||= source.includes("AsyncLocalStorage");
+    for (const [, called, specifier = called] of source.matchAll(IMPORT)) {
+      if (specifier === undefined || specifier.startsWith("#")) needs.bundles = true;
+      else if (!isPath(specifier)) needs.bundles ||= packages.named(packageNameOf(specifier))?.bundle !== undefined;
+      else if (specifier.includes("node_modules/")) needs.bundles = true;
+      else if (!specifier.startsWith("file:")) {
+        const file = resolver.find(specifier, path, "require");
+        if (file && !entries.has(file) && !file.endsWith(".json")) entries.set(file, resolver.read(file)!);
+      }
+    }
+  }
+  return needs;
+}
