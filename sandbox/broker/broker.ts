@@ -26,6 +26,8 @@ export interface BrokerDefaults {
   defaultUser?: string;
   defaultPassword?: string;
   defaultVhost?: string;
+  /** Of each new virtual host. */
+  defaultQueueType?: string;
   guestFromAnywhere?: boolean;
 }
 
@@ -283,6 +285,7 @@ export class Broker {
 
   private createVhost(name: string): Vhost {
     const vhost = new Vhost(this, name);
+    vhost.defaultQueueType = queueTypeNamed(this.defaults.defaultQueueType) ?? vhost.defaultQueueType;
     this.vhosts.set(name, vhost);
     this.context.emit?.({ type: "vhost.added", vhost: name });
     addBuiltInExchanges(vhost);

@@ -1,41 +1,71 @@
-import { RABBITMQ_VERSION } from "../broker";
-import type { BrokerEvent } from "../events/broker-events";
-import { formatTime } from "../time/format-time";
-import type { ContainerSpec, PortMapping } from "./container-spec";
+// A container's life.
+//
+//   created → running ⇄ paused
+//                ↓ ↑
+//     exited ← restarting        by its restart policy, or by `docker restart`
 
-const MAX_LOG_LINES = 1000;
-const DATA_FOLDER = /^\/var\/lib\/rabbitmq(\/mnesia)?\/?$/;
+import type { ContainerState, ContainerStatus, Placement } from "../events/container-events";
+import { SIGNAL_NAMES } from "../kernel/signals";
+import { NO_INPUT, Pipe, SIGNAL_EXIT_CODES, writeText } from "../kernel/streams";
+import type { Job, Signal, Sink, Stdio } from "../kernel/streams";
+import type { Clock, Timer } from "../time/clock";
+import { ContainerLog } from "./container-log";
+import { ContainerNetwork } from "./container-network";
+import type { ContainerSpec } from "./container-spec";
+import type { DockerEngine } from "./engine";
+import { daemonError } from "./errors";
+import { ENTRY_SCRIPT, FirstProcess } from "./first-process";
+import { Guest } from "./guest";
+import { healthcheckOf, HealthMonitor } from "./health";
+import type { Server, ServerLaunch } from "./images/image";
 
-export interface LogLine {
-  atMs: number;
-  level: "info" | "notice" | "warning" | "error";
-  text: string;
-}
+const STOP_GRACE_MS = 10_000;
+/** The pause before a restart doubles from the first to the last, until a run has lasted. */
+const BACK_OFF = { firstMs: 100, lastMs: 60_000, lastingMs: 10_000 };
 
-export function formatLogLine({ atMs, level, text }: LogLine): string {
-  return `${formatTime("%F %T.%3N", atMs)}000+00:00 [${level}] <0.216.0> ${text}`;
+export function signalNamed(text: string): Signal {
+  const name = text.toUpperCase().replace(/^(SIG)?/, "SIG");
+  const signal = SIGNAL_NAMES.find((one) => one === name || SIGNAL_EXIT_CODES[one] === 128 + Number(text));
+  if (!signal) throw daemonError(`invalid signal: ${text}`);
+  return signal;
 }
 
 export class Container {
-  state: "created" | "running" | "exited" = "created";
-  changedAtMs: number;
+  state: ContainerState = "created";
   exitCode = 0;
-  management: boolean;
-  /** With a real port in place of each 0. */
-  ports: PortMapping[] = [];
-  readonly log: LogLine[] = [];
-  /** They are given null when the container stops. */
-  readonly followers = new Set<(line: LogLine | null) => void>();
+  restarts = 0;
+  /** How many times its command has ended. */
+  exits = 0;
+  startedAtMs: number | undefined;
+  finishedAtMs: number | undefined;
+  health: HealthMonitor | undefined;
+  /** The simulated program that runs in it, if any. */
+  server: Server | undefined;
+  readonly createdAtMs: number;
+  readonly clock: Clock;
+  readonly placement: Placement;
+  readonly log = new ContainerLog(() => this.clock.now());
+  readonly network: ContainerNetwork;
+  readonly guest: Guest;
+  /** Terminals that get its output as it comes. */
+  readonly attached = new Set<Stdio>();
+  private job: Job | undefined;
+  /** What was asked of it, which outranks its restart policy. */
+  private wish: "run" | "stop" | "restart" = "run";
+  /** The end of the grace period, or of the pause before a restart. */
+  private timer: Timer | undefined;
+  private backOffMs = 0;
 
   constructor(
+    readonly engine: DockerEngine,
     readonly id: string,
     readonly spec: ContainerSpec,
-    readonly createdAtMs: number,
-    /** The image keeps its data in a nameless volume unless it is given one. */
-    readonly anonymousVolume = id,
   ) {
-    this.changedAtMs = createdAtMs;
-    this.management = spec.image.management;
+    this.clock = engine.kernel.clock;
+    this.createdAtMs = this.clock.now();
+    this.placement = { container: spec.name, ...(spec.compose && { service: spec.compose.service }) };
+    this.network = new ContainerNetwork(this);
+    this.guest = new Guest(engine, spec.image, this.network.stack, (text) => this.notice(text), this.placement);
   }
 
   get name(): string {
@@ -46,86 +76,216 @@ export class Container {
     return this.id.slice(0, 12);
   }
 
+  /** Running or paused. */
+  get isUp(): boolean {
+    return this.job !== undefined;
+  }
+
   get env(): Record<string, string> {
-    return { HOSTNAME: this.spec.hostname ?? this.shortId, ...this.spec.image.env, ...this.spec.env };
+    const { image, env, tty } = this.spec;
+    return {
+      HOSTNAME: this.network.stack.hostname,
+      HOME: "/root",
+      ...(tty && { TERM: "xterm" }),
+      ...image.config.env,
+      ...env,
+    };
   }
 
-  /** RabbitMQ keeps its data under this name, so a container with a new host name finds none. */
-  get nodeName(): string {
-    const name = this.env.RABBITMQ_NODENAME || "rabbit";
-    return name.includes("@") ? name : `${name}@${this.env.HOSTNAME!.split(".")[0]}`;
+  get workdir(): string {
+    return this.spec.workdir ?? this.spec.image.config.workdir;
   }
 
-  /** The volume's name, or the folder's path, where its data lies. */
-  get storage(): string {
-    return this.spec.mounts.find(({ target }) => DATA_FOLDER.test(target))?.source ?? this.anonymousVolume;
+  /** An entry point of the container's own also drops the image's command. */
+  get commandLine(): string[] {
+    const { entrypoint, command, image } = this.spec;
+    return [
+      ...(entrypoint ?? image.config.entrypoint),
+      ...(command ?? (entrypoint?.length ? [] : image.config.command)),
+    ];
   }
 
-  write(atMs: number, level: LogLine["level"], ...texts: string[]): void {
-    for (const text of texts) {
-      const line = { atMs, level, text };
-      if (this.log.push(line) > MAX_LOG_LINES) this.log.shift();
-      for (const follower of this.followers) follower(line);
+  get status(): ContainerStatus {
+    const { spec, state, restarts, exitCode, server } = this;
+    return {
+      ...this.placement,
+      image: spec.image.name,
+      state,
+      ...(this.isUp && this.health && { health: this.health.status }),
+      booting: server?.booting ?? false,
+      restarts,
+      exitCode,
+      ports: this.network.published.map(({ host, container }) => `${host}:${container}`),
+      builtIn: spec.builtIn ?? false,
+      ...server?.status,
+    };
+  }
+
+  announce(): void {
+    this.engine.announce(this);
+  }
+
+  /** Throws if it cannot have its ports. With `stdin`, it reads from there and not from an input of its own. */
+  start(stdin?: Stdio["stdin"]): void {
+    if (this.isUp) return;
+    if (this.commandLine.length === 0) throw daemonError("no command specified");
+    this.network.plugIn();
+    this.timer?.cancel();
+    Object.assign(this, {
+      state: "running",
+      wish: "run",
+      exitCode: 0,
+      startedAtMs: this.clock.now(),
+      timer: undefined,
+    });
+    const check = healthcheckOf(this);
+    this.health = check && new HealthMonitor(this, check);
+    const { notice } = this.spec.image.base;
+    if (notice) this.guest.notify(notice);
+    const job = (this.job = this.launch({
+      stdin: stdin ?? (this.spec.openStdin ? Object.assign(new Pipe(), { tty: this.spec.tty ?? false }) : NO_INPUT),
+      stdout: this.output("stdout"),
+      stderr: this.output("stderr"),
+    }));
+    void job.done.then((exitCode) => this.job === job && this.finish(exitCode));
+    this.announce();
+  }
+
+  /** Sends its stop signal, and SIGKILL after the grace period. */
+  stop(graceMs = this.spec.stopGraceMs ?? STOP_GRACE_MS): Promise<void> {
+    return this.end(signalNamed(this.spec.stopSignal ?? this.spec.image.config.stopSignal ?? "TERM"), graceMs);
+  }
+
+  /** As on Docker, its restart policy does not bring it back. */
+  kill(): Promise<void> {
+    return this.end("SIGKILL", 0);
+  }
+
+  async restart(graceMs?: number): Promise<void> {
+    if (!this.isUp) return this.start();
+    const stopped = this.stop(graceMs);
+    this.wish = "restart";
+    await stopped;
+  }
+
+  /** Ends its command as a fault does, so that its restart policy applies. */
+  signal(signal: Signal): void {
+    this.job?.signal(signal);
+  }
+
+  /** For a container whose server stops in no time, and whose ports are wanted now. */
+  stopAtOnce(): void {
+    void this.stop();
+    if (this.isUp) this.finish(0);
+  }
+
+  setPaused(paused: boolean): void {
+    if (!this.isUp) return;
+    this.state = paused ? "paused" : "running";
+    for (const each of [...this.guest.processes, this.server]) each?.setPaused(paused);
+    this.announce();
+  }
+
+  exec(words: string[], stdio: Stdio, { cwd = this.workdir, env = {} } = {}): Job {
+    return this.guest.start(words, { cwd, env: { ...this.env, ...env }, stdio });
+  }
+
+  /** Starts one of its image's servers. */
+  serve(name: string, launch: Omit<ServerLaunch, "container">): Server {
+    const server = this.spec.image.base.kind.servers![name]!({ ...launch, container: this });
+    this.server ??= server;
+    void server.done.then(() => {
+      if (this.server === server) this.server = undefined;
+      this.announce();
+    });
+    if (this.isUp) this.announce();
+    return server;
+  }
+
+  private launch(stdio: Stdio): Job {
+    const { env, workdir: cwd, guest, commandLine } = this;
+    const { kind } = this.spec.image.base;
+    guest.host.files.apply({ op: "mkdir", path: cwd });
+    const isImagesOwn = commandLine[0] === ENTRY_SCRIPT && !guest.host.files.isFile(`/usr/local/bin/${ENTRY_SCRIPT}`);
+    const objection = isImagesOwn && kind.objection?.(env);
+    if (objection) {
+      writeText(stdio.stderr, objection);
+      return { done: Promise.resolve(1), signal() {} };
+    }
+    const words = commandLine.slice(Number(isImagesOwn));
+    const [name = "", ...args] = words;
+    if (Object.hasOwn(kind.servers ?? {}, name)) return this.serve(name, { args, env, stdio });
+    return new FirstProcess(guest, words, { cwd, env, stdio, commands: this.engine.commands }, this.spec.init ?? false);
+  }
+
+  private output(stream: "stdout" | "stderr"): Sink {
+    const tty = this.spec.tty ?? false;
+    const log = this.log.sink(tty ? "stdout" : stream, tty);
+    return {
+      tty,
+      write: (data) => {
+        log.write(data);
+        for (const stdio of this.attached) stdio[stream].write(data);
+      },
+    };
+  }
+
+  private notice(text: string): void {
+    this.log.add("notice", text);
+  }
+
+  private end(signal: Signal, graceMs: number): Promise<void> {
+    const { job, exits } = this;
+    this.wish = "stop";
+    this.timer?.cancel();
+    if (!job) {
+      if (this.state === "restarting") this.rest();
+      return Promise.resolve();
+    }
+    this.timer = this.clock.setTimer(graceMs, () => job.signal("SIGKILL"));
+    if (signal !== "SIGKILL") this.setPaused(false);
+    job.signal(signal);
+    return this.engine.until(() => this.exits > exits);
+  }
+
+  private finish(exitCode: number): void {
+    const nowMs = this.clock.now();
+    Object.assign(this, { job: undefined, exitCode, finishedAtMs: nowMs, exits: this.exits + 1 });
+    this.timer?.cancel();
+    this.health?.stop();
+    this.guest.killAll();
+    this.server = undefined;
+    this.log.flush();
+    this.network.unplug();
+    if (this.wish !== "restart" && !this.isDueForRestart) return this.rest();
+    this.state = "restarting";
+    if (this.wish === "restart") return this.comeBack();
+    const hasLasted = nowMs - this.startedAtMs! >= BACK_OFF.lastingMs;
+    this.backOffMs = Math.min(BACK_OFF.lastMs, hasLasted ? BACK_OFF.firstMs : this.backOffMs * 2 || BACK_OFF.firstMs);
+    this.restarts++;
+    this.timer = this.clock.setTimer(this.backOffMs, () => this.comeBack());
+    this.announce();
+  }
+
+  private get isDueForRestart(): boolean {
+    const { when = "no", mostRestarts = Infinity } = this.spec.restart ?? {};
+    if (this.wish !== "run" || when === "no") return false;
+    return when !== "on-failure" || (this.exitCode !== 0 && this.restarts < mostRestarts);
+  }
+
+  private comeBack(): void {
+    try {
+      this.announce();
+      this.start();
+    } catch (error) {
+      this.notice((error as Error).message);
+      this.rest();
     }
   }
 
-  recordStart(atMs: number): void {
-    this.write(
-      atMs,
-      "info",
-      `Starting RabbitMQ ${RABBITMQ_VERSION} (simulated)`,
-      `node           : ${this.nodeName}`,
-      `data dir       : /var/lib/rabbitmq/mnesia/${this.nodeName}`,
-      ...(this.management ? ["Management plugin: HTTP (non-TLS) listener started on port 15672"] : []),
-      "started TCP listener on [::]:5672",
-      `Server startup complete; ${this.management ? 4 : 2} plugins started.`,
-    );
+  private rest(): void {
+    this.state = "exited";
+    this.announce();
+    if (this.spec.removeWhenStopped) this.engine.forget(this);
   }
-
-  record(event: BrokerEvent): void {
-    const { at } = event;
-    switch (event.type) {
-      case "broker.started":
-        return this.recordStart(at);
-      case "broker.stopped":
-        return this.write(at, "info", "stopped TCP listener on [::]:5672");
-      case "connection.opened":
-        return this.write(
-          at,
-          "info",
-          `connection ${event.connection} (${event.label}): user '${event.user}' authenticated and granted access to vhost '${event.vhost}'`,
-        );
-      case "connection.refused":
-        if (event.reason === "login") {
-          return this.write(at, "error", `PLAIN login refused: user '${event.user}' - invalid credentials`);
-        }
-        return this.write(
-          at,
-          "error",
-          `Error on AMQP connection (${event.label}): ${event.error?.text ?? "bad header"}`,
-        );
-      case "connection.closed": {
-        const closing = `closing AMQP connection ${event.connection}`;
-        if (event.reason === "lost")
-          return this.write(at, "warning", `${closing}: client unexpectedly closed TCP connection`);
-        if (event.reason === "heartbeat") return this.write(at, "error", `${closing}: missed heartbeats from client`);
-        return this.write(
-          at,
-          event.error ? "error" : "info",
-          event.error ? `${closing}: ${event.error.text}` : closing,
-        );
-      }
-      case "channel.closed":
-        if (event.error)
-          this.write(
-            at,
-            "error",
-            `Channel error on connection ${event.connection}, channel ${event.channel}: ${event.error.text}`,
-          );
-    }
-  }
-}
-
-export function isDataFolder(target: string): boolean {
-  return DATA_FOLDER.test(target);
 }

@@ -1,69 +1,70 @@
-// The simulated Docker daemon. There is one broker, so one container runs at a time, and the broker holds the data of
-// the node that ran last. A container finds that data again if it has the same storage and the same node name.
-
-import type { Broker } from "../broker";
-import { Random } from "../time/random";
+import { relative } from "pathe";
+import type { ContainerEvent, Placement } from "../events/container-events";
+import type { Bridge } from "../kernel/bridge";
+import type { Host } from "../kernel/host";
 import type { Kernel } from "../kernel/kernel";
-import type { NetworkStack } from "../kernel/network-stack";
-import { ToolError } from "../shell/tool-error";
-import { Container, isDataFolder } from "./container";
-import { AMQP_PORT, hostNetworkPorts, type ContainerSpec, type Image, type PortMapping } from "./container-spec";
+import { PROJECT_DIR } from "../kernel/protocol";
+import type { Stdio } from "../kernel/streams";
+import type { Commands } from "../shell/context";
+import type { Task } from "../shell/task";
+import { Random } from "../time/random";
+import { Container } from "./container";
+import { DEFAULT_NETWORK } from "./container-network";
+import type { ContainerSpec } from "./container-spec";
+import { daemonError, NotSimulated } from "./errors";
+import type { Guest } from "./guest";
+import { ImageStore } from "./images/image-store";
+import { RabbitNodes } from "./rabbitmq/nodes";
+import { explainRefusal } from "./refusals";
+import { Volumes } from "./volumes";
 
-const MAX_CONTAINERS = 100;
+/** docs/containers.md lists these. */
+export const CONTAINER_LIMITS = { containers: 100, networks: 15 };
 const FIRST_RANDOM_PORT = 32_768;
 
-const BUILT_IN: ContainerSpec = {
-  name: "rabbitmq",
-  hostname: "localhost",
-  image: { name: "rabbitmq:4-management", management: true, env: {} },
-  env: {},
-  ports: hostNetworkPorts(),
-  mounts: [],
-};
-
-/** The command that asks the daemon for something. */
+/** The command that asks the engine for something. */
 export interface Client {
-  machine: Pick<Kernel, "clock" | "host">;
+  cwd: string;
+  task: Task;
   warn(message: string): void;
 }
 
-export function daemonError(message: string, status = 1): ToolError {
-  return new ToolError(`Error response from daemon: ${message}`, status);
-}
-
+/** The simulated Docker daemon. */
 export class DockerEngine {
   readonly containers = new Set<Container>();
-  readonly volumes = new Set<string>();
-  readonly networks = new Set<string>();
-  readonly images = new Map<string, Image>();
-  running: Container | undefined;
+  readonly networks = new Map<string, Bridge>();
+  readonly guests = new WeakMap<Host, Guest>();
+  readonly images: ImageStore;
+  readonly volumes: Volumes;
+  readonly rabbitNodes: RabbitNodes;
   /** Not the machine's, so that using Docker changes nothing that a program draws. */
-  private readonly random = new Random(AMQP_PORT);
-  /** Each as `storage/node`. */
-  private readonly storedNodes = new Set<string>();
-  private nodeInBroker: string | undefined;
+  private readonly random = new Random(FIRST_RANDOM_PORT);
+  private readonly announced = new WeakMap<Container, string>();
+  private readonly watchers = new Set<() => void>();
   private portsTaken = 0;
 
   constructor(
-    private readonly broker: Broker,
-    private readonly network: NetworkStack,
-    private readonly onPortsChange: () => void,
+    readonly kernel: Kernel,
+    readonly commands: Commands,
   ) {
-    broker.subscribe((event) => this.running?.record(event));
+    this.images = new ImageStore(kernel);
+    this.volumes = new Volumes(kernel);
+    this.rabbitNodes = new RabbitNodes(kernel);
+    this.addNetwork(DEFAULT_NETWORK);
+    kernel.network.explain = (from, host, port) => explainRefusal([...this.containers], from, host, port);
   }
 
-  /** Makes the broker, as it is, the built-in container. */
-  adoptBroker(): void {
-    const container = this.add(BUILT_IN, this.broker.startedAtMs);
-    this.nodeInBroker = `${container.storage}/${container.nodeName}`;
-    this.storedNodes.add(this.nodeInBroker);
-    this.occupy(container, this.broker.startedAtMs);
-    container.recordStart(this.broker.startedAtMs);
-    this.onPortsChange();
+  get isBooting(): boolean {
+    return [...this.containers].some(({ server, state }) => server?.booting && state === "running");
   }
 
   newId(): string {
     return this.random.text(64, "0123456789abcdef");
+  }
+
+  nextFreePort(): number {
+    const port = FIRST_RANDOM_PORT + (this.portsTaken++ % (FIRST_RANDOM_PORT / 2));
+    return this.kernel.network.gateway.listensOn(port) ? this.nextFreePort() : port;
   }
 
   /** By name, or by the start of its id. */
@@ -78,131 +79,150 @@ export class DockerEngine {
     return container;
   }
 
-  create(client: Client, spec: ContainerSpec, anonymousVolume?: string): Container {
+  containerAt(host: Host): Container | undefined {
+    return host.placement && [...this.containers].find(({ guest }) => guest.host === host);
+  }
+
+  create(client: Pick<Client, "warn">, spec: ContainerSpec, predecessor?: Container): Container {
     const namesake = [...this.containers].find(({ name }) => name === spec.name);
-    if (namesake?.spec === BUILT_IN) {
+    if (namesake?.spec.builtIn) {
       this.makeWay(client);
-      this.remove(client, namesake);
+      this.forget(namesake);
     } else if (namesake) {
       throw daemonError(
         `Conflict. The container name "/${spec.name}" is already in use by container "${namesake.id}". ` +
           "You have to remove (or rename) that container to be able to reuse that name.",
       );
     }
-    if (this.containers.size >= MAX_CONTAINERS) throw daemonError(`there are ${MAX_CONTAINERS} containers already`);
-    for (const { source, target } of spec.mounts) {
-      if (source && !source.startsWith("/")) this.volumes.add(source);
-      if (target.startsWith("/etc/rabbitmq")) client.warn(`${target} has no effect, because Docker is simulated here.`);
-      else if (target.startsWith("/var/lib/rabbitmq/") && !isDataFolder(target)) {
-        client.warn(`A volume at ${target} keeps no data here. Mount it at /var/lib/rabbitmq.`);
-      }
+    if (this.containers.size >= CONTAINER_LIMITS.containers) {
+      const limit = `${CONTAINER_LIMITS.containers} containers`;
+      throw new NotSimulated(`more than ${limit}`, `Error response from daemon: there are ${limit} already`);
     }
-    return this.add(spec, client.machine.clock.now(), anonymousVolume);
-  }
-
-  start(client: Client, container: Container): void {
-    if (container === this.running) return;
-    this.makeWay(client);
-    const taken = container.spec.ports.find(({ host }) => host && this.isTaken(host));
-    if (taken)
-      throw daemonError(
-        `failed to set up container networking: Bind for ${taken.address}:${taken.host} failed: port is already allocated`,
-      );
-    if (this.running) {
-      throw daemonError(
-        `Docker is simulated here, and runs one RabbitMQ at a time. First type: docker stop ${this.running.name}`,
-      );
-    }
-    this.loadData(client, container);
-    this.broker.stop();
-    this.occupy(container, client.machine.clock.now());
-    this.broker.start();
-  }
-
-  stop(client: Client, container: Container, killed = false): void {
-    if (container !== this.running) return;
-    const nowMs = client.machine.clock.now();
-    // Clients of a killed broker get no goodbye.
-    if (killed) for (const id of Array.from(this.broker.connections.keys())) this.broker.cutConnection(id);
-    else container.write(nowMs, "notice", "SIGTERM received - shutting down");
-    this.broker.stop();
-    this.running = undefined;
-    Object.assign(container, { state: "exited", changedAtMs: nowMs, exitCode: killed ? 137 : 0 });
-    for (const follower of container.followers) follower(null);
-    if (container.spec.removeWhenStopped) this.containers.delete(container);
-  }
-
-  restart(client: Client, container: Container): void {
-    this.stop(client, container);
+    const container = new Container(this, this.newId(), spec);
+    this.volumes.mountAll(container, predecessor);
     this.containers.add(container);
-    this.start(client, container);
-  }
-
-  remove(client: Client, container: Container): void {
-    this.stop(client, container);
-    this.containers.delete(container);
-  }
-
-  removeVolume(name: string): void {
-    const user = [...this.containers].find(({ spec }) => spec.mounts.some(({ source }) => source === name));
-    if (user) throw daemonError(`remove ${name}: volume is in use - [${user.id}]`);
-    if (!this.volumes.delete(name)) throw daemonError(`get ${name}: no such volume`);
-    for (const node of this.storedNodes) if (node.startsWith(`${name}/`)) this.storedNodes.delete(node);
-  }
-
-  private add(spec: ContainerSpec, nowMs: number, anonymousVolume?: string): Container {
-    const container = new Container(this.newId(), spec, nowMs, anonymousVolume);
-    this.containers.add(container);
-    this.images.set(spec.image.name, spec.image);
+    this.announce(container);
     return container;
   }
 
-  private occupy(container: Container, nowMs: number): void {
-    const published = (port: PortMapping): PortMapping => ({
-      ...port,
-      host: port.host || FIRST_RANDOM_PORT + this.portsTaken++,
+  start(client: Pick<Client, "warn">, container: Container, stdin?: Stdio["stdin"]): void {
+    const { image, ports, builtIn } = container.spec;
+    const isInTheWay = ({ spec, network }: Container): boolean =>
+      spec.builtIn === true &&
+      (spec.image.base.kind === image.base.kind ||
+        network.published.some((one) => ports.some(({ host }) => host === one.host)));
+    if (!builtIn && !container.isUp && [...this.containers].some(isInTheWay)) this.makeWay(client);
+    container.start(stdin);
+    this.reportIfStale(container);
+  }
+
+  async remove(container: Container): Promise<void> {
+    await container.kill();
+    this.forget(container);
+  }
+
+  /** Removes a container that does not run. */
+  forget(container: Container): void {
+    if (!this.containers.delete(container)) return;
+    this.kernel.network.setLink(container.network.stack, undefined, {});
+    this.emit({ type: "container.removed", at: this.kernel.clock.now(), ...container.placement });
+  }
+
+  networkNamed(name: string): Bridge {
+    const bridge = this.networks.get(name);
+    if (!bridge) throw daemonError(`network ${name} not found`);
+    return bridge;
+  }
+
+  addNetwork(name: string, internal = false): void {
+    if (this.networks.has(name)) throw daemonError(`network with name ${name} already exists`);
+    if (this.networks.size >= CONTAINER_LIMITS.networks)
+      throw daemonError("all predefined address pools have been fully subnetted");
+    this.networks.set(name, this.kernel.network.addBridge(name, { internal }));
+  }
+
+  removeNetwork(name: string): void {
+    const bridge = this.networkNamed(name);
+    if (name === DEFAULT_NETWORK) throw daemonError(`${name} is a pre-defined network and cannot be removed`);
+    if (bridge.members.size > 0)
+      throw daemonError(`error while removing network: network ${name} has active endpoints`);
+    this.networks.delete(name);
+    this.kernel.network.bridges.delete(bridge);
+  }
+
+  userOfVolume(name: string): Container | undefined {
+    return [...this.containers].find(({ spec }) =>
+      spec.mounts.some(({ type, source }) => type === "volume" && source === name),
+    );
+  }
+
+  removeVolume(name: string): void {
+    const user = this.userOfVolume(name);
+    if (user) throw daemonError(`remove ${name}: volume is in use - [${user.id}]`);
+    if (!this.volumes.named.delete(name)) throw daemonError(`get ${name}: no such volume`);
+  }
+
+  /** Is called after each change to any container. */
+  subscribe(watcher: () => void): () => void {
+    this.watchers.add(watcher);
+    return () => this.watchers.delete(watcher);
+  }
+
+  until(condition: () => boolean): Promise<void> {
+    if (condition()) return Promise.resolve();
+    return new Promise((resolve) => {
+      const unsubscribe = this.subscribe(() => {
+        if (!condition()) return;
+        unsubscribe();
+        resolve();
+      });
     });
-    this.running = Object.assign(container, {
-      state: "running",
-      changedAtMs: nowMs,
-      ports: container.spec.ports.map(published),
+  }
+
+  announce(container: Container): void {
+    const { status } = container;
+    const text = JSON.stringify(status);
+    if (!this.containers.has(container) || this.announced.get(container) === text) return;
+    this.announced.set(container, text);
+    this.emit({ type: "container.changed", at: this.kernel.clock.now(), ...status });
+  }
+
+  reportUnsupported(feature: string, placement?: Placement): void {
+    this.emit({ type: "container.unsupported", at: this.kernel.clock.now(), feature, ...placement });
+  }
+
+  /** A file that is also mounted is as fresh as can be. */
+  reportIfStale({ spec, placement }: Container): void {
+    const isMounted = (path: string): boolean =>
+      spec.mounts.some(({ type, source }) => type === "bind" && `${path}/`.startsWith(`${source}/`));
+    const changed = spec.image.sources.filter(({ path, data }) => {
+      const now = this.kernel.host.files.read(path);
+      return !isMounted(path) && (now?.length !== data.length || now.some((byte, index) => byte !== data[index]));
     });
+    if (changed.length === 0) return;
+    const files = [...new Set(changed.map(({ path }) => relative(PROJECT_DIR, path)))];
+    this.emit({ type: "image.stale", at: this.kernel.clock.now(), ...placement, image: spec.image.name, files });
+  }
+
+  snapshot(): ContainerEvent[] {
+    const at = this.kernel.clock.now();
+    return [...this.containers].map(({ status }) => ({ type: "container.changed", at, ...status }));
+  }
+
+  dispose(): void {
+    for (const container of this.containers) void container.kill();
+  }
+
+  private emit(event: ContainerEvent): void {
+    this.kernel.emit(event);
+    for (const watcher of this.watchers) watcher();
   }
 
   /** A tutorial starts its own RabbitMQ, and knows nothing of the one that was here first. */
-  private makeWay(client: Client): void {
-    if (this.running?.spec !== BUILT_IN) return;
-    client.warn("Docker is simulated here. Your container takes over from the built-in RabbitMQ.");
-    this.stop(client, this.running);
-  }
-
-  private isTaken(port: number): boolean {
-    if (this.running?.ports.some(({ host }) => host === port)) return true;
-    const listener = this.network.listen(port, () => {});
-    if (listener !== "EADDRINUSE") listener.close();
-    return listener === "EADDRINUSE";
-  }
-
-  /** As in the real image, the default user and vhost count only when the node starts with no data. */
-  private loadData(client: Client, { storage, nodeName, env }: Container): void {
-    const node = `${storage}/${nodeName}`;
-    const { files } = client.machine.host;
-    if (storage.startsWith("/")) {
-      if (!files.isFolder(node)) this.storedNodes.delete(node);
-      files.apply({ op: "mkdir", path: node });
-    }
-    if (this.storedNodes.has(node)) {
-      if (node === this.nodeInBroker) return;
-      client.warn(
-        "Docker is simulated here, and keeps only the data of the last RabbitMQ that ran. This one starts empty, where a real one would not.",
-      );
-    }
-    this.storedNodes.add(node);
-    this.nodeInBroker = node;
-    this.broker.reset({
-      defaultUser: env.RABBITMQ_DEFAULT_USER || "guest",
-      defaultPassword: env.RABBITMQ_DEFAULT_PASS || "guest",
-      defaultVhost: env.RABBITMQ_DEFAULT_VHOST || "/",
-    });
+  private makeWay(client: Pick<Client, "warn">): void {
+    const builtIn = [...this.containers].filter(({ spec, isUp }) => spec.builtIn && isUp);
+    if (builtIn.length > 0)
+      client.warn("Docker is simulated here. Your container takes over from the built-in RabbitMQ.");
+    for (const container of builtIn) container.stopAtOnce();
   }
 }

@@ -1,6 +1,7 @@
 // `.env` files and `${NAME}` interpolation, by the rules of Docker Compose.
 
 import { interpretEscapes } from "../text/escapes";
+import { splitOnce } from "../text/split-once";
 import { ToolError } from "../shell/tool-error";
 
 export interface Variables {
@@ -40,6 +41,19 @@ export function parseEnvFile(text: string, file: string, outer: Variables): Map<
       if (/^["']/.test(bare)) throw new ToolError(`${place}: unterminated quoted value ${bare}`);
       value = interpolate(bare.replace(/ #.*/, "").trim(), variables, place);
     }
+    if (value !== undefined) entries.set(name, value);
+  }
+  return entries;
+}
+
+/** Unlike Compose, `docker run` takes each line as it stands, quotes included. */
+export function parseRawEnvFile(text: string, file: string, outer: Pick<Variables, "get">): Map<string, string> {
+  const entries = new Map<string, string>();
+  for (const [index, line] of text.split("\n").entries()) {
+    if (/^\s*(#|$)/.test(line)) continue;
+    const [name, value = outer.get(name)] = splitOnce(line.trimStart(), "=");
+    if (/\s/.test(name))
+      throw new ToolError(`invalid env file (${file}): line ${index + 1}: the name contains whitespaces`);
     if (value !== undefined) entries.set(name, value);
   }
   return entries;

@@ -41,11 +41,15 @@ export interface ContainerStatus extends Placement {
   ports: string[];
   /** The RabbitMQ that a machine starts with, which the learner did not ask for. */
   builtIn: boolean;
+  /** The default user that a blank RabbitMQ did not make, because it had definitions to load. */
+  defaultUserSkipped?: string;
 }
 
 export type ContainerEvent = EventsOf<{
   "container.changed": ContainerStatus;
   "container.removed": Placement;
+  /** A command or a container needed something that Docker has and the simulation lacks, such as "the image redis". */
+  "container.unsupported": Partial<Placement> & { feature: string };
   /** A container started from an image that was built before these project files last changed. */
   "image.stale": Placement & { image: string; files: string[] };
 }>;

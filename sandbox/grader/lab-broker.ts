@@ -137,7 +137,7 @@ export class LabBroker {
   /** Programs that are running may exit when this happens. */
   async restart(): Promise<void> {
     for (const program of this.scene.programOfPid.values()) program.mayFail = true;
-    this.scene.machine.server.restart();
+    this.scene.machine.docker.rabbitNodes.restart();
     await this.scene.settle();
   }
 

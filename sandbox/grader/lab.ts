@@ -1,11 +1,16 @@
+import { resolve } from "pathe";
 import type { EventOf, LogEvent } from "../events/log-event";
 import type { Language } from "../languages/languages";
 import { readProjectFile, writeProjectFiles } from "../kernel/project-files";
+import { PROJECT_DIR } from "../kernel/protocol";
 import type { Draws } from "./draws";
 import { toMilliseconds, type Duration } from "./duration";
 import { PATIENCE, ProgramExpectation, QueueExpectation } from "./expectations";
 import { CheckFailure, type Complaint } from "./failure";
 import { LabBroker } from "./lab-broker";
+import { LabCompose } from "./lab-compose";
+import { sendRequest, type HttpOptions, type HttpResponse } from "./lab-http";
+import { runQuery, type SqlRow, type SqlValue } from "./lab-sql";
 import { Launcher } from "./launcher";
 import { expectOnceForEach, type Repeats } from "./promises";
 import type { RunningProgram } from "./running-program";
@@ -16,6 +21,7 @@ import type { Delivery, Message } from "./traffic";
 export class Lab extends Launcher {
   /** The virtual host `/`. */
   readonly broker: LabBroker;
+  readonly compose: LabCompose;
 
   /** @internal */
   constructor(
@@ -25,6 +31,7 @@ export class Lab extends Launcher {
   ) {
     super(scene, language);
     this.broker = new LabBroker(scene);
+    this.compose = new LabCompose(scene, language);
   }
 
   /** A made-up word of eight small letters, which the student cannot know. No two are the same. */
@@ -97,6 +104,23 @@ export class Lab extends Launcher {
   /** Null removes the file. */
   writeFile(name: string, text: string | null): void {
     writeProjectFiles(this.scene.machine.files, { [name]: text });
+  }
+
+  /** One request, such as `lab.http("localhost:8000/orders", { json: order })`. It fails the check if nothing answers. */
+  http(url: string, options: HttpOptions = {}): Promise<HttpResponse> {
+    return sendRequest(this.scene, url, options);
+  }
+
+  /** The rows that a query finds in a SQLite file of the project folder. It sees what is committed, and changes nothing. */
+  sql(file: string, sql: string, ...parameters: SqlValue[]): Promise<SqlRow[]> {
+    const { files } = this.scene.machine;
+    return runQuery(this.scene, this.language, {
+      files,
+      path: resolve(PROJECT_DIR, file),
+      name: file,
+      sql,
+      parameters,
+    });
   }
 
   expect(program: RunningProgram): ProgramExpectation {

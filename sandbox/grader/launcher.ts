@@ -2,10 +2,10 @@ import type { LogEvent } from "../events/log-event";
 import { interpreterOf, programFileNames, type Language } from "../languages/languages";
 import { readProjectFile } from "../kernel/project-files";
 import { PROJECT_DIR } from "../kernel/protocol";
-import { Shell } from "../shell/shell";
 import { toMilliseconds } from "./duration";
 import { PATIENCE } from "./expectations";
 import { CheckFailure } from "./failure";
+import { runLine } from "./lab-shell";
 import { RunningProgram } from "./running-program";
 import type { Scene } from "./scene";
 
@@ -13,6 +13,8 @@ export interface LaunchOptions {
   env?: Record<string, string>;
   /** Without this, a crash or an exit code other than 0 fails the check. */
   mayFail?: boolean;
+  /** False lets a shell line go on, and end, while a RabbitMQ container is still booting. */
+  waitForBoot?: boolean;
 }
 
 const START_UP_MS = 10_000;
@@ -81,20 +83,13 @@ export class Launcher {
 
   /** Runs a program to its end. One that has not ended after 30 seconds is left running: see `toExit`. */
   async run(program: string, ...args: string[]): Promise<RunningProgram> {
-    return this.finish(this.spawn(program, ...args));
+    const running = this.spawn(program, ...args);
+    await this.scene.runUntil(() => !running.running, toMilliseconds(PATIENCE));
+    return running;
   }
 
   /** Runs a shell line, such as `curl` or `docker compose up -d`, in the same way. Its exit code is the check's to judge. */
   async shell(command: string): Promise<RunningProgram> {
-    return this.finish(
-      new RunningProgram(this.scene, command, (stdio) =>
-        new Shell(this.scene.machine, this.scene.machine.commands).run(command, stdio),
-      ),
-    );
-  }
-
-  private async finish(program: RunningProgram): Promise<RunningProgram> {
-    await this.scene.runUntil(() => !program.running, toMilliseconds(PATIENCE));
-    return program;
+    return runLine(this.scene, command, this.options.waitForBoot ?? true);
   }
 }

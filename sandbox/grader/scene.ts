@@ -96,8 +96,9 @@ export class Scene extends Simulation {
     this.log.push(event);
     this.traffic.observe(event);
     const program = this.traffic.programOf(event);
-    if (event.type === "process.unsupported") {
-      const reason = `${program?.name ?? "A program"} needs ${event.feature}, which Warren's sandbox does not have.`;
+    if (event.type === "process.unsupported" || event.type === "container.unsupported") {
+      const subject = event.type === "container.unsupported" ? (event.container ?? "The project") : "A program";
+      const reason = `${program?.name ?? subject} needs ${event.feature}, which Warren's sandbox does not have.`;
       this.stopper ??= new NotGradable(`${reason}\nIt may well be right, but it cannot be marked here.`, event.source);
     } else if (event.type === "process.ended" && program) {
       program.end = event;

@@ -76,7 +76,7 @@ export class LiveSession {
   }
 
   restartBroker(): void {
-    this.machine.server.restart();
+    this.machine.docker.rabbitNodes.restart();
   }
 
   killProcess(pid: number): void {

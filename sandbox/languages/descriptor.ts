@@ -20,6 +20,11 @@ export interface LanguageDescriptor {
     /** `packages` are versions by name. `sources` are the project's text files, by path. */
     manifest(packages: Record<string, string>, sources: Record<string, string>): { path: string; text: string };
   };
+  /**
+   * Those of a program that reads `[sql, parameters]` from the file `/query`, asks the SQLite file `/data`, and prints
+   * the rows or else the error's text, all as JSON.
+   */
+  queryArguments: string[];
   /** Its official Docker image. */
   image: {
     name: string;

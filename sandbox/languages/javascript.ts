@@ -1,4 +1,12 @@
 import type { LanguageDescriptor } from "./descriptor";
+const QUERY = `const [sql, parameters] = JSON.parse(require("fs").readFileSync("/query", "utf8"));
+let answer;
+try {
+  answer = new (require("node:sqlite").DatabaseSync)("/data").prepare(sql).all(...parameters);
+} catch (error) {
+  answer = error.message;
+}
+console.log(JSON.stringify(answer, (_, value) => (value instanceof Uint8Array ? Buffer.from(value).toString("hex") : value)));`;
 
 export const javascript: LanguageDescriptor = {
   name: "JavaScript",
@@ -18,6 +26,7 @@ export const javascript: LanguageDescriptor = {
       return { path: "package.json", text: `${JSON.stringify(manifest, null, 2)}\n` };
     },
   },
+  queryArguments: ["-e", QUERY],
   image: {
     name: "node",
     version: "22",

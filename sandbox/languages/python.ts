@@ -10,6 +10,13 @@ function requirement([name, version]: [string, string]): string {
   if (!oldest) return `${name}==${version}\n`;
   return `${name}==${version}; python_version >= "${oldest}"\n${name}; python_version < "${oldest}"\n`;
 }
+const QUERY = `import json, sqlite3
+try:
+    rows = sqlite3.connect("/data").execute(*json.load(open("/query", encoding="utf-8")))
+    answer = [dict(zip([column[0] for column in rows.description], row)) for row in rows]
+except sqlite3.Error as error:
+    answer = str(error)
+print(json.dumps(answer, default=bytes.hex))`;
 
 export const python: LanguageDescriptor = {
   name: "Python",
@@ -28,6 +35,7 @@ pip install -r requirements.txt`,
       text: Object.entries(packages).map(requirement).join(""),
     }),
   },
+  queryArguments: ["-c", QUERY],
   image: {
     name: "python",
     version: "3.14",

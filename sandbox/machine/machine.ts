@@ -1,14 +1,13 @@
-import { Broker } from "../broker";
-import { RabbitServer } from "../containers/rabbit-server";
+import type { Broker } from "../broker";
+import { DockerEngine } from "../containers/engine";
+import { startBuiltIn } from "../containers/rabbitmq/built-in";
 import type { LogEvent } from "../events/log-event";
 import type { FileSystem } from "../kernel/file-system";
 import { Kernel, type KernelOptions } from "../kernel/kernel";
-import { LIMITS } from "../kernel/limits";
 import { writeProjectFiles } from "../kernel/project-files";
 import type { Files } from "../lesson/files";
 import type { Commands } from "../shell/context";
 import { commandRunner } from "../shell/run-command";
-import { Random } from "../time/random";
 import type { Computer } from "../tools/call";
 import { commandsOf } from "../tools/registry";
 
@@ -17,32 +16,30 @@ export interface MachineOptions extends KernelOptions {
   broker: "running" | "stopped";
 }
 
-/** A learner's computer, put together: the kernel, the project's files, RabbitMQ and the commands. */
+/** A learner's computer, put together: the kernel, the project's files, Docker and the commands. */
 export class Machine extends Kernel implements Computer {
   readonly files: FileSystem = this.host.files;
   readonly commands: Commands = commandsOf(this);
-  readonly broker: Broker;
-  readonly server: RabbitServer;
+  readonly docker: DockerEngine = new DockerEngine(this, this.commands);
 
   constructor(options: MachineOptions) {
     super(options);
     this.runCommand = commandRunner(this, this.commands);
     writeProjectFiles(this.files, options.files);
-    this.broker = new Broker({
-      clock: this.clock,
-      random: new Random(this.random.seed()),
-      limits: { memoryBytes: LIMITS.brokerMemoryBytes },
-    });
-    this.broker.subscribe((event) => this.emit(event));
-    this.server = new RabbitServer(this.broker, this.host.network, options.broker);
+    if (options.broker === "running") startBuiltIn(this.docker);
+  }
+
+  /** The one that the event log follows. */
+  get broker(): Broker {
+    return this.docker.rabbitNodes.watched;
   }
 
   override snapshot(): LogEvent[] {
-    return [...this.broker.snapshot(), ...super.snapshot()];
+    return [...this.broker.snapshot(), ...this.docker.snapshot(), ...super.snapshot()];
   }
 
   override dispose(): void {
     super.dispose();
-    this.broker.stop();
+    this.docker.dispose();
   }
 }

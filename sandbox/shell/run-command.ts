@@ -14,10 +14,7 @@ export function commandRunner(kernel: Kernel, commands: Commands): RunCommand {
     const isFile = name.includes("/") && files.isFile(path);
     if (!isFile && !commands.names().includes(basename(name).replace(/\.\d+$/, ""))) return "ENOENT";
 
-    const shell = new Shell(kernel, commands, options);
-    for (const variable of Object.keys(shell.scope.environment())) {
-      if (!(variable in options.env)) shell.scope.set(variable, undefined);
-    }
+    const shell = new Shell(kernel, commands, { ...options, onlyEnv: true });
     return shell.run([name, ...args].map(quote).join(" "), stdio);
   };
 }

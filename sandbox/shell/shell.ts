@@ -28,6 +28,8 @@ export interface ShellOptions {
   lineage?: Lineage;
   /** Beside the usual variables. */
   env?: Record<string, string>;
+  /** Without the usual variables. */
+  onlyEnv?: boolean;
   /** Somebody is typing, and is told of the jobs that `&` starts. */
   interactive?: boolean;
 }
@@ -43,12 +45,23 @@ export class Shell {
   constructor(
     private readonly kernel: Kernel,
     private readonly commands: Commands,
-    { host = kernel.host, cwd = PROJECT_DIR, env = {}, interactive = false, lineage }: ShellOptions = {},
+    {
+      host = kernel.host,
+      cwd = PROJECT_DIR,
+      env = {},
+      onlyEnv = false,
+      interactive = false,
+      lineage,
+    }: ShellOptions = {},
   ) {
     this.host = host;
     this.lineage = lineage;
-    this.scope = new Scope(cwd, { ...ENVIRONMENT, ...env });
+    this.scope = new Scope(cwd, onlyEnv ? env : { ...ENVIRONMENT, ...env });
     this.scope.interactive = interactive;
+  }
+
+  get hasJobs(): boolean {
+    return this.jobs.running.length > 0;
   }
 
   /** The job never rejects: what goes wrong is printed, and gives a status. SIGKILL ends background jobs too. */

@@ -81,7 +81,6 @@ export const BASICS: Tools = {
   true: () => 0,
   false: () => 1,
   whoami: (call) => call.print("student\n"),
-  hostname: (call) => call.print("warren\n"),
   clear: (call) => call.print(CLEAR_SCREEN + CLEAR_SCROLLBACK),
   sleep: (call) =>
     call.task.sleep(

@@ -1,6 +1,5 @@
 import { resolve } from "pathe";
-import type { Broker } from "../broker";
-import type { RabbitServer } from "../containers/rabbit-server";
+import type { DockerEngine } from "../containers/engine";
 import type { FileSystem } from "../kernel/file-system";
 import type { Kernel } from "../kernel/kernel";
 import type { ShellStdio } from "../shell/input";
@@ -20,8 +19,7 @@ export type Tools = Record<string, Tool>;
 
 /** What commands act on. */
 export interface Computer extends Kernel {
-  readonly broker: Broker;
-  readonly server: RabbitServer;
+  readonly docker: DockerEngine;
 }
 
 class UnreadableFile extends ToolError {}

@@ -10,16 +10,19 @@ const SPEC = `i,ignore-case v,invert-match n,line-number c,count l,files-with-ma
   w,word-regexp x,line-regexp r,R,recursive h,no-filename H,with-filename E,extended-regexp F,fixed-strings P,perl-regexp
   e,regexp= m,max-count= A,after-context= B,before-context= C,context= line-buffered color,colour`;
 
-/** In a basic expression, `+?|(){}` are plain characters until a backslash precedes them. */
 function sourceOf(pattern: string, options: Options): string {
   if (options.has("F")) return escapeRegExp(pattern);
-  if (options.has("P")) return pattern;
+  return options.has("P") ? pattern : posixSource(pattern, options.has("E"));
+}
+
+/** In a basic expression, `+?|(){}` are plain characters until a backslash precedes them. */
+export function posixSource(pattern: string, extended: boolean): string {
   return pattern.replace(/\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\.|^\*|[+?|(){}]/g, (token) => {
     if (token.startsWith("["))
       return withCharacterClasses(token.replaceAll("\\", "\\\\")).replace(/^(\[\^?)\]/, "$1\\]");
     if (token === "\\<" || token === "\\>") return "\\b";
     if (token === "*") return "\\*";
-    if (options.has("E") || !/[+?|(){}]/.test(token)) return token;
+    if (extended || !/[+?|(){}]/.test(token)) return token;
     return token.length === 1 ? `\\${token}` : token.slice(1);
   });
 }

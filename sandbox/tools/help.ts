@@ -6,11 +6,11 @@ import { ToolError } from "../shell/tool-error";
 
 const TOPICS = [
   ["Programs", "python  node  npx tsx  pip  npm  bash  source"],
-  ["RabbitMQ", "rabbitmqctl  rabbitmq-plugins  curl"],
+  ["RabbitMQ", "rabbitmqctl  rabbitmq-plugins  curl  nc"],
   ["", "docker  docker compose  (simulated)"],
   ["Files", "ls  cd  pwd  cat  cp  mv  rm  mkdir  touch"],
   ["Text", "echo  printf  grep  head  tail -f  wc  sort"],
-  ["", "uniq  cut  tr  tee  seq  xargs"],
+  ["", "uniq  cut  sed  tr  tee  seq  xargs"],
   ["Control", "sleep  timeout  watch  ps  kill  jobs  wait"],
   ["", "export  env  read  test  history  clear"],
   ["Syntax", "'quotes'  $VAR  VAR=x cmd  $(cmd)  $((1+2))"],
@@ -29,8 +29,8 @@ const HINTS: [names: RegExp, hint: string][] = [
   [/^(yarn|pnpm|bun)$/, "Use npm and node."],
   [/^rabbitmqadmin$/, "Use rabbitmqctl, or curl with the management API on port 15672."],
   [/^rabbitmq.*\.bat$/, "That is its name on Windows. Leave out the .bat."],
-  [/^(wget|http)$/, "Use curl."],
-  [/^(jq|awk|sed)$/, "Use grep, cut or tr, or a line of python -c or node -e."],
+  [/^http$/, "Use curl."],
+  [/^(jq|awk)$/, "Use grep, sed, cut or tr, or a line of python -c or node -e."],
   [/^(dir|cls|del|copy)$/, "That is a Windows command. Here there are ls, clear, rm and cp."],
   [/^(import|from|const|let|print)$/, "That looks like a program. Put it in a file, and run it with python or node."],
 ];

@@ -3,20 +3,24 @@ import type { Commands } from "../shell/context";
 import { BASICS } from "./basics";
 import { BUILTINS } from "./builtins";
 import { Call, type Computer, type Tool } from "./call";
-import { compose } from "./docker/compose";
-import { docker } from "./docker/docker";
+import { DOCKER_TOOLS } from "./docker/docker";
+import { lacks, runInside } from "./docker/inside";
 import { FILE_TOOLS } from "./files";
 import { FILTERS } from "./filters";
 import { lines } from "../text/columns";
 import { grep } from "./grep";
 import { help, notFound } from "./help";
 import { curl } from "./http/curl";
+import { wget } from "./http/wget";
 import { consoleScript, packagesOf } from "./installing";
+import { NETWORK_TOOLS } from "./network";
 import { nest, npm, npx, tsc } from "./npm";
 import { pip, python, virtualEnvironment } from "./pip";
 import { PROCESS_TOOLS } from "./processes";
 import { RABBITMQ_TOOLS } from "./rabbitmq";
+import { rabbitmqPlugins } from "./rabbitmq-plugins";
 import { bash, runFile } from "./scripts";
+import { sed } from "./sed";
 import { runWithNode, spawn } from "./spawn";
 
 /** Where people expect programs to be, a virtual environment's folder included. */
@@ -30,9 +34,12 @@ const TOOLS = new Map<string, Tool>(
     ...FILTERS,
     ...PROCESS_TOOLS,
     ...RABBITMQ_TOOLS,
-    docker,
-    "docker-compose": compose,
+    ...DOCKER_TOOLS,
+    ...NETWORK_TOOLS,
+    "rabbitmq-plugins": rabbitmqPlugins,
     curl,
+    wget,
+    sed,
     pip,
     pip3: pip,
     virtualenv: virtualEnvironment,
@@ -60,7 +67,7 @@ const TOOLS = new Map<string, Tool>(
 );
 
 function which(call: Call): number {
-  const found = call.args.filter((name) => commandNamed(call, name));
+  const found = call.args.filter((name) => commandNamed(call, name) && !lacks(call, name));
   call.print(lines(found.map((name) => `/usr/bin/${name}`)));
   return Number(found.length === 0 || found.length < call.args.length);
 }
@@ -76,7 +83,9 @@ function commandNamed(call: Call, name: string): Tool | undefined {
 }
 
 function run(call: Call): ReturnType<Tool> {
-  return (call.name.includes("/") ? runPath : (commandNamed(call, call.name) ?? notFound))(call);
+  const toolNamed = (name: string): Tool | undefined => (name.includes("/") ? runPath : commandNamed(call, name));
+  const guest = call.machine.docker.guests.get(call.shell.context.host);
+  return guest ? runInside(call, guest, toolNamed) : (toolNamed(call.name) ?? notFound)(call);
 }
 
 export function commandsOf(computer: Computer): Commands {

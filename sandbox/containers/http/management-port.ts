@@ -1,6 +1,6 @@
 import type { ManagementResponse } from "../../admin/http";
 import { handleManagementRequest } from "../../admin/management";
-import type { Broker } from "../../broker";
+import type { Node } from "../../broker";
 import type { Socket } from "../../kernel/socket";
 import { encodeText } from "../../bytes/text";
 import { ConnectionReset, readerOf } from "./connection";
@@ -29,16 +29,16 @@ const FRONT_PAGE: ManagementResponse = {
   body: "<title>RabbitMQ Management</title>\n<p>Here the dashboard is part of the page. The API is under /api.</p>\n",
 };
 
-/** Answers the requests of one connection to the management port. */
-export async function serveManagement(broker: Broker, socket: Socket): Promise<void> {
+/** Answers the requests of one connection to the management port. `loopback` lets `guest` log in. */
+export async function serveManagement(node: Node, socket: Socket, loopback: boolean): Promise<void> {
   const reader = new HttpReader(readerOf(socket));
   function nextHead(): Promise<HttpHead | undefined> {
-    const timer = broker.clock.setTimer(REQUEST_TIMEOUT_MS, () => socket.close());
+    const timer = node.broker.clock.setTimer(REQUEST_TIMEOUT_MS, () => socket.close());
     return reader.head().finally(() => timer.cancel());
   }
 
   try {
-    for (let head = await nextHead(); head && broker.running; head = await nextHead()) {
+    for (let head = await nextHead(); head && node.running; head = await nextHead()) {
       const [method = "", path = "", version] = head.startLine.split(" ");
       const { headers } = head;
       if (headerOf(headers, "Expect")) socket.write(encodeMessage({ startLine: "HTTP/1.1 100 Continue", headers: [] }));
@@ -51,7 +51,11 @@ export async function serveManagement(broker: Broker, socket: Socket): Promise<v
       };
       const isLast = version === "HTTP/1.0" || /close/i.test(headerOf(headers, "Connection") ?? "");
       socket.write(
-        encodeResponse(path === "/" ? FRONT_PAGE : handleManagementRequest(broker, request), method, isLast),
+        encodeResponse(
+          path === "/" ? FRONT_PAGE : handleManagementRequest(node.broker, request, { node, loopback }),
+          method,
+          isLast,
+        ),
       );
       if (isLast) break;
     }

@@ -30,7 +30,7 @@ describe("docker compose", () => {
     const lab = testShell({ "docker-compose.yml": save(COMPOSE), ".env": save(ENV) }, "stopped");
     expect(listens(lab, 5672)).toBe(false);
     expect(await lab.run("rabbitmqctl list_queues")).toMatchObject({ status: 69 });
-    expect(await lab.run("docker-compose up -d")).toMatchObject({
+    expect(await lab.run("docker-compose up -d && rabbitmqctl await_startup")).toMatchObject({
       status: 0,
       stderr: expect.stringContaining("simulated"),
     });
@@ -57,7 +57,7 @@ describe("docker compose", () => {
     ["[login]\n\u00a0MQ_PASS\u00a0=\u00a0x\u00a0", "x"],
   ])("reads %j in .env", async (env, password) => {
     const lab = testShell({ "compose.yml": COMPOSE, ".env": env });
-    await lab.run("docker compose up -d");
+    await lab.run("docker compose up -d; sleep 5");
     expect(accepts(lab, "nobody", password)).toBe(true);
   });
 
@@ -73,7 +73,7 @@ describe("docker compose", () => {
     ['"a\u00a0b"', "a\u00a0b", false],
   ])("reads the password %s as %s", async (typed, password, warns) => {
     const lab = testShell({ "compose.yml": COMPOSE.replace("${MQ_PASS}", typed) });
-    const { stderr } = await lab.run("docker compose up -d");
+    const { stderr } = await lab.run("docker compose up -d; sleep 5");
     expect(accepts(lab, "nobody", password)).toBe(true);
     expect(stderr.includes(`line 9: YAML reads ${typed} as ${password}.`)).toBe(warns);
   });
@@ -84,22 +84,22 @@ describe("docker compose", () => {
     healthcheck: { test: rabbitmq-diagnostics ping, interval: 5s, retries: 3, x-note: mine }
   spare: { image: python, profiles: [dev], depends_on: [db] }
   app:
-    image: python
+    image: alpine
     depends_on: { rabbit: { condition: service_healthy } }
 networks:
   back:
 `;
     const lab = testShell({ "compose.yml": COMPOSE.replace("5673:5672", "5673:5672/TCP") + settings });
-    await lab.run("docker compose up -d");
+    await lab.run("docker compose up -d; sleep 5");
     expect(listens(lab, 5673)).toBe(true);
   });
 
   test("in the foreground, shows the log until Ctrl+C", async () => {
     const lab = testShell({ "compose.yaml": COMPOSE });
     const up = lab.start("docker compose up");
-    expect(await up.wait(1000)).toMatchObject({
+    expect(await up.wait(5000)).toMatchObject({
       status: null,
-      stdout: expect.stringMatching(/rabbit-1 {2}\| 2026-01-01 09:00:00\.0+\+00:00 \[info\].*Server startup complete/),
+      stdout: expect.stringMatching(/rabbit-1 {2}\| 2026-01-01 09:00:04\.80+\+00:00 \[info\].*Server startup complete/),
       stderr: expect.stringMatching(/"MQ_PASS\\?" variable is not set[^]*takes over/),
     });
     expect((await lab.run("docker compose restart")).status).toBe(0);
@@ -126,12 +126,12 @@ networks:
     const file = `services: {mq: {image: "rabbitmq:management", ports: ["15672:15672"], ${settings}}}\nvolumes: {data: }`;
     const { run } = testShell({ "compose.yml": file }, "stopped");
     const { stdout, status } = await run(
-      `set -e; docker compose up -d; ${DECLARE}; docker compose ${commands}; rabbitmqctl list_queues`,
+      `set -e; docker compose up -d; sleep 5; ${DECLARE}; docker compose ${commands}; sleep 5; rabbitmqctl list_queues`,
     );
     expect([status, stdout.includes("kept")]).toEqual([0, kept]);
   });
 
-  test("builds a Dockerfile, reads env_file, and skips other services", async () => {
+  test("builds a Dockerfile, reads env_file, and names a service that cannot run", async () => {
     const lab = testShell({
       "compose.yml":
         "services:\n  mq:\n    build: ./mq\n    env_file: mq.env\n    ports: [15672:15672]\n  db:\n    image: postgres\n",
@@ -139,9 +139,11 @@ networks:
         "FROM rabbitmq:4\r\nENV RABBITMQ_DEFAULT_USER=bo \\\r\n  RABBITMQ_DEFAULT_VHOST=/a/b\r\nRUN rabbitmq-plugins enable --offline rabbitmq_management\r\n",
       "mq.env": "export RABBITMQ_DEFAULT_PASS = 'p$w'",
     });
-    expect((await lab.run("docker compose build && docker compose up -d")).stderr).toContain(
-      'line 6: service "db" is skipped',
-    );
+    expect(await lab.run("docker compose build && docker compose up -d")).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('line 6: service "db": The image postgres cannot run'),
+    });
+    await lab.run("rabbitmqctl await_startup");
     expect((await lab.run("curl -su 'bo:p$w' localhost:15672/api/vhosts")).stdout).toContain('"name":"/a/b"');
   });
 
@@ -161,7 +163,7 @@ networks:
     [{ "compose.yml": COMPOSE, ".env": 'A="1' }, ".env: line 1: unterminated"],
     [
       { "compose.yml": COMPOSE, ".env": { base64: Buffer.from("\ufeffA=1", "utf16le").toString("base64") } },
-      "Save it as UTF-8",
+      "Save the file as UTF-8",
     ],
     [{ "compose.yml": COMPOSE.replaceAll("  ", "\u00a0\u00a0") }, "Line 2 has a no-break space"],
     [{ "compose.yml": `\`\`\`yaml\n${COMPOSE}\`\`\`\n` }, "Line 1 has the fence"],
@@ -192,7 +194,7 @@ describe("docker run", () => {
     const foreground = lab.start(
       "docker run -it --rm --name rabbitmq -p 5672:5672 -p 15672:15672 rabbitmq:4-management",
     );
-    expect((await foreground.wait(1000)).stdout).toContain("Server startup complete");
+    expect((await foreground.wait(5000)).stdout).toContain("Server startup complete");
     expect((await lab.run(`${DECLARE}; docker exec -it rabbitmq rabbitmqctl list_queues`)).stdout).toContain("kept\t0");
     expect(await lab.run(`${RUN} rabbitmq`)).toMatchObject({
       status: 125,
@@ -205,7 +207,7 @@ describe("docker run", () => {
 
   test("management needs its image or its plugin, and stop_app closes the ports", async () => {
     const lab = testShell({}, "stopped");
-    await lab.run(`${RUN} rabbitmq:4`);
+    await lab.run(`${RUN} rabbitmq:4; sleep 5`);
     expect([listens(lab, 5672), listens(lab, 15672)]).toEqual([true, false]);
     await lab.run("docker exec mq rabbitmq-plugins enable rabbitmq_management");
     expect(listens(lab, 15672)).toBe(true);
@@ -218,8 +220,8 @@ describe("docker run", () => {
   test("the default user counts only on a node's first start", async () => {
     const lab = testShell();
     const line = `${RUN} -h h -v data:/var/lib/rabbitmq -e RABBITMQ_DEFAULT_USER=ana -e RABBITMQ_DEFAULT_PASS`;
-    await lab.run(`${line}=old rabbitmq; docker rm -f mq; ${line}=new rabbitmq`);
+    await lab.run(`${line}=old rabbitmq; sleep 5; docker rm -f mq; ${line}=new rabbitmq; sleep 5`);
     expect([accepts(lab, "ana", "old"), accepts(lab, "ana", "new")]).toEqual([true, false]);
-    expect((await lab.run("docker run redis")).stderr).toContain("has only the rabbitmq image");
+    expect((await lab.run("docker run redis")).stderr).toContain("The image redis cannot run");
   });
 });
