@@ -26,6 +26,7 @@ interface BindingMatchProps {
 function pairsOf(explanation: Explanation, { bindingKey, routingKey }: BindingMatchProps): Pair[] {
   switch (explanation.type) {
     case "fanout":
+    case "x-consistent-hash":
       return [];
     case "direct":
       return [{ wanted: bindingKey, found: routingKey, matches: explanation.matches }];

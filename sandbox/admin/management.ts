@@ -9,6 +9,7 @@ import { CLIENT_ROUTES } from "./api/client-routes";
 import { logIn } from "./api/login";
 import { MESSAGE_ROUTES } from "./api/message-routes";
 import { NODE_ROUTES } from "./api/node-routes";
+import { OPERATOR_ROUTES } from "./api/operator-routes";
 import { badRequest, emptyResponse, HttpError, notFound, refusalOf, unavailable } from "./api/responses";
 import { TOPOLOGY_ROUTES } from "./api/topology-routes";
 import type { ManagementRequest, ManagementResponse } from "./http";
@@ -22,6 +23,7 @@ const METADATA = /^\/api\/(users|vhosts|permissions|topic-permissions|policies|d
 const ROUTES = Object.entries({
   ...NODE_ROUTES,
   ...TOPOLOGY_ROUTES,
+  ...OPERATOR_ROUTES,
   ...BINDING_ROUTES,
   ...MESSAGE_ROUTES,
   ...CLIENT_ROUTES,

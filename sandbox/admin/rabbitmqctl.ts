@@ -21,6 +21,7 @@ import { FORMATTERS } from "./ctl/formatters";
 import { HEALTH_COMMANDS } from "./ctl/health-commands";
 import { LIST_COMMANDS } from "./ctl/list-commands";
 import { NODE_COMMANDS } from "./ctl/node-commands";
+import { POLICY_COMMANDS } from "./ctl/policy-commands";
 import { QUEUE_COMMANDS } from "./ctl/queue-commands";
 import { targetNode } from "./ctl/target";
 import { TOPOLOGY_COMMANDS } from "./ctl/topology-commands";
@@ -36,7 +37,8 @@ export interface CommandResult {
 
 const CTL = {
   Lists: LIST_COMMANDS,
-  "Queues, policies and definitions": TOPOLOGY_COMMANDS,
+  "Queues and definitions": TOPOLOGY_COMMANDS,
+  "Policies and shovels": POLICY_COMMANDS,
   "Users, virtual hosts and permissions": ACCESS_COMMANDS,
   "The node and its connections": NODE_COMMANDS,
   "The cluster": CLUSTER_COMMANDS,
@@ -64,7 +66,7 @@ export const RABBITMQCTL_COMMANDS = [...commandsOf("rabbitmqctl").keys(), "help"
 const GLOBAL_OPTIONS =
   "node quiet silent longnames timeout vhost formatter erlang-cookie table-headers no-table-headers".split(" ");
 const NOT_SIMULATED =
-  /cluster|_node|parameter|operator_polic|_limit|feature_flag|^(eval|force_boot|wait|report|environment|hash_password|trace_o(n|ff)|set_log_level|peek|reclaim_quorum_memory|post_upgrade)$/;
+  /cluster|_node|parameter|_limit|feature_flag|^(eval|force_boot|wait|report|environment|hash_password|trace_o(n|ff)|set_log_level|peek|reclaim_quorum_memory|post_upgrade)$/;
 /** The commands that write to the metadata store. */
 const NEED_MAJORITY = /^(add_(user|vhost)|delete_(user|vhost)|change_|clear_|import_|set_(?!vm_))/;
 const MAX_TYPOS = 3;

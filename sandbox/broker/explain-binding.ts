@@ -25,7 +25,7 @@ export interface Criterion {
 
 /** `summary` is one plain sentence, with `backticks` around code. */
 export type Explanation = { matches: boolean; summary: string } & (
-  | { type: "fanout" }
+  | { type: "fanout" | "x-consistent-hash" }
   | { type: "direct" }
   | { type: "topic"; steps: TopicStep[] }
   | { type: "headers"; mode: "all" | "any"; criteria: Criterion[] }
@@ -38,6 +38,13 @@ export function explainBinding(
 ): Explanation {
   if (type === "fanout")
     return { type, matches: true, summary: "A fanout exchange ignores keys: every binding matches." };
+  if (type === "x-consistent-hash") {
+    return {
+      type,
+      matches: true,
+      summary: `The key is a weight: this binding has ${binding.key} of the buckets among which a hash of the message chooses.`,
+    };
+  }
   if (type === "headers") return explainHeaders(binding.arguments ?? {}, message.headers ?? {});
   const cc = message.headers?.CC;
   const keys = [message.routingKey, ...(Array.isArray(cc) ? cc.filter((key) => typeof key === "string") : [])];

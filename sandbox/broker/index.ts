@@ -25,3 +25,10 @@ export type { MessageStats } from "./stats";
 export type { BrokerSocket, Peer, Transport } from "./transport";
 export type { User } from "./users";
 export type { Vhost } from "./vhost";
+export {
+  CONSISTENT_HASH_PLUGIN,
+  hasPlugin,
+  PROMETHEUS_PLUGIN,
+  SHOVEL_MANAGEMENT_PLUGIN,
+  SHOVEL_PLUGIN,
+} from "./plugins";

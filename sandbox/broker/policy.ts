@@ -31,7 +31,12 @@ export interface Policy {
   applyTo: keyof typeof TARGETS;
   priority: number;
   definition: JsonTable;
+  /** Set where an operator policy is in force. `definition` is then what the two come to together. */
+  layers?: { user: Policy | undefined; operator: Policy };
 }
+
+/** An operator's policy sets limits that a user's cannot raise. */
+export type PolicyOwner = "user" | "operator";
 
 export type PolicySpec = Omit<Policy, "applyTo" | "priority"> & { applyTo?: string; priority?: number };
 
@@ -82,13 +87,19 @@ const KEYS = new Map<string, [Rule, string, ...QueueType[]]>([
   ["target-group-size", [integer(1), "qq target count", "classic", "stream"]],
 ]);
 
-function printJson(value: Json): string {
+const OPERATOR_KEYS =
+  "delivery-limit expires max-in-memory-bytes max-in-memory-length max-length max-length-bytes message-ttl overflow queue-version target-group-size".split(
+    " ",
+  );
+
+export function printJson(value: Json): string {
   return typeof value === "string" ? printBinary(value) : JSON.stringify(value);
 }
 
 export function validPolicy(
   { name, pattern, applyTo = "all", priority = 0, definition }: PolicySpec,
   release: Release,
+  owner: PolicyOwner,
 ): Policy {
   compilePattern(pattern);
   if (!Object.hasOwn(TARGETS, applyTo)) {
@@ -97,7 +108,8 @@ export function validPolicy(
   }
   const entries = Object.entries(definition);
   if (entries.length === 0) throw preconditionFailed("no policy provided");
-  const isKnown = (key: string): boolean => KEYS.has(key) && !release.unknownPolicyKeys.includes(key);
+  const isKnown = (key: string): boolean =>
+    KEYS.has(key) && !release.unknownPolicyKeys.includes(key) && (owner === "user" || OPERATOR_KEYS.includes(key));
   for (const [key, value] of entries.filter(([name]) => isKnown(name))) {
     const [isValid, noun] = KEYS.get(key)!;
     if (!isValid(value)) throw preconditionFailed(`${printJson(value)} is not a valid ${noun}`);
@@ -136,4 +148,16 @@ export function policyFor(
     if (Object.keys(policy.definition).every((key) => !KEYS.get(key)!.slice(2).includes(type))) best = policy;
   }
   return best;
+}
+
+/** Of two limits the lower holds, and a negative one is none. Otherwise the operator's value does. */
+export function withOperatorPolicy(user: Policy | undefined, operator: Policy | undefined): Policy | undefined {
+  if (!operator) return user;
+  const definition = { ...user?.definition };
+  for (const [key, value] of Object.entries(operator.definition)) {
+    const own = definition[key];
+    const areLimits = typeof own === "number" && typeof value === "number" && key !== "queue-version";
+    definition[key] = areLimits ? (own < 0 || value < 0 ? Math.max : Math.min)(own, value) : value;
+  }
+  return { ...(user ?? operator), definition, layers: { user, operator } };
 }

@@ -1,4 +1,6 @@
-export type Counter = Exclude<keyof MessageStats, "count">;
+import type { QueueType } from "../events/broker-events";
+
+export type Counter = Exclude<keyof MessageStats, "count" | "ofQueueType">;
 
 /** Running totals. A channel's also count towards its vhost's, and those towards the broker's. */
 export class MessageStats {
@@ -13,10 +15,16 @@ export class MessageStats {
   redeliver = 0;
   returnUnroutable = 0;
   dropUnroutable = 0;
+  #byQueueType: Partial<Record<QueueType, MessageStats>> | undefined;
   readonly #parent: MessageStats | undefined;
 
   constructor(parent?: MessageStats) {
     this.#parent = parent;
+  }
+
+  /** Totals for queues of one type, which count towards no other. */
+  ofQueueType(type: QueueType): MessageStats {
+    return ((this.#byQueueType ??= {})[type] ??= new MessageStats());
   }
 
   count(counter: Counter): void {

@@ -21,6 +21,8 @@ export interface Peer {
   /** On a learner's machine: the program's file and its process. */
   label?: string;
   pid?: number;
+  /** A part of the broker itself, such as a shovel, which needs no login and no permission. */
+  isInternal?: boolean;
 }
 
 /** One client's way in to the broker. Output is written by the time each call returns. */

@@ -125,3 +125,16 @@ function salted(algorithm: string, salt: Uint8Array, password: string): string {
   const hash = HASHES.get(algorithm)!(Uint8Array.from([...salt, ...encodeText(password)]));
   return toBase64(Uint8Array.from([...salt, ...hash]));
 }
+
+/** RabbitMQ's stand-in for a connection from within the broker. */
+export function internalUser(vhosts: Iterable<string>): User {
+  const permissions = new Map(Array.from(vhosts, (name) => [name, { configure: ".*", write: ".*", read: ".*" }]));
+  return {
+    name: "none",
+    tags: ["impersonator"],
+    passwordHash: "",
+    hashingAlgorithm: DEFAULT_ALGORITHM,
+    permissions,
+    topicPermissions: new Map(),
+  };
+}

@@ -9,13 +9,14 @@ import { DirectReplies } from "./direct-replies";
 import { describe, notFound, preconditionFailed, type Resource } from "./errors";
 import { checkShort, propertiesFromJson } from "./json-table";
 import { Properties } from "./message";
-import { type Policy, policyFor, type PolicySpec, validPolicy } from "./policy";
+import { policyFor, validPolicy, withOperatorPolicy, type Policy, type PolicyOwner, type PolicySpec } from "./policy";
 import { exchangeForPublishing, Publication } from "./publication";
 import { declareQueue, type QueueSpec } from "./queues/declare";
 import type { Delivery, Entry, Fetched, Queue } from "./queues/queue";
 import { bind, type BindingSpec, removeExchange, unbind } from "./routing/bindings";
 import type { Binding, Exchange, ExchangeSpec } from "./routing/exchange";
 import { declareExchange, deleteExchange } from "./routing/exchanges";
+import { Shovels } from "./shovels/shovels";
 import { MessageStats } from "./stats";
 
 export interface VhostOptions {
@@ -41,6 +42,8 @@ export class Vhost {
   readonly exchanges = new Map<string, Exchange>();
   readonly queues = new Map<string, Queue>();
   readonly policies = new Map<string, Policy>();
+  readonly operatorPolicies = new Map<string, Policy>();
+  readonly shovels = new Shovels(this);
   readonly context: Context;
   readonly directReplies: DirectReplies;
   readonly stats: MessageStats;
@@ -200,26 +203,33 @@ export class Vhost {
     });
   }
 
-  setPolicy(spec: PolicySpec): void {
-    this.policies.set(spec.name, validPolicy(spec, this.broker.release));
+  setPolicy(spec: PolicySpec, owner: PolicyOwner = "user"): void {
+    (owner === "user" ? this.policies : this.operatorPolicies).set(
+      spec.name,
+      validPolicy(spec, this.broker.release, owner),
+    );
     this.applyPolicies();
   }
 
-  clearPolicy(name: string): boolean {
-    const existed = this.policies.delete(name);
+  clearPolicy(name: string, owner: PolicyOwner = "user"): boolean {
+    const existed = (owner === "user" ? this.policies : this.operatorPolicies).delete(name);
     this.applyPolicies();
     return existed;
   }
 
   applyPolicy(target: Queue | Exchange): void {
-    const policy = target.name === "" ? undefined : policyFor(target, this.policies.values());
-    if (policy === target.policy) return;
+    const user = target.name === "" ? undefined : policyFor(target, this.policies.values());
+    const operator = target.kind === "queue" ? policyFor(target, this.operatorPolicies.values()) : undefined;
+    const before = target.policy?.layers ?? { user: target.policy, operator: undefined };
+    if (user === before.user && operator === before.operator) return;
+    const policy = withOperatorPolicy(user, operator);
     target.policy = policy;
     this.context.emit?.(policyApplied(target));
     if (target.kind === "queue") target.setPolicy(policy);
   }
 
   empty(): void {
+    for (const { name } of this.shovels.list()) this.shovels.delete(name);
     for (const queue of this.queues.values()) queue.remove("admin");
     for (const exchange of this.exchanges.values()) removeExchange(exchange, "admin");
   }

@@ -5,7 +5,7 @@ import type { JsonTable, MessageProperties, SourceLocation } from "./values";
 // channels, and everything that a restart loses. So a reader never has to infer a cascade.
 
 export type QueueType = "classic" | "quorum" | "stream";
-export type ExchangeType = "direct" | "fanout" | "topic" | "headers";
+export type ExchangeType = "direct" | "fanout" | "topic" | "headers" | "x-consistent-hash";
 
 export type ReleaseName = "4.2" | "4.3";
 

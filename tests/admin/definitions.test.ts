@@ -64,7 +64,7 @@ test.each([
   [changed({ queues: [] }), "bindings[0]: no queue 'orders' in vhost 'shop/eu'"],
   [changed({ exchanges: [{ name: "in", vhost: "/", type: "x-delayed-message" }] }), "x-delayed-message"],
   [changed({ policies: [{ name: "ha", vhost: "/", pattern: "", definition: { "ha-mode": "all" } }] }), "ha-mode"],
-  [changed({ parameters: [{ component: "shovel", name: "mover" }] }), "has no shovel"],
+  [changed({ parameters: [{ component: "federation-upstream", name: "mover" }] }), "has no federation-upstream"],
 ])("bad file %# changes nothing, and its fault is named", (body, cause) => {
   const broker = newBroker();
   const before = exportDefinitions(broker);

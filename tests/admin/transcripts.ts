@@ -37,7 +37,7 @@ export async function populate(target: Target) {
 }
 
 /** RabbitMQ lists rows in no fixed order, so the lines of a table are sorted. */
-function normalised(text: string, { nodeName }: Target) {
+export function normalised(text: string, { nodeName }: Target) {
   const lines = text
     .replaceAll(nodeName, "NODE")
     .replaceAll(/<NODE[.\d]+>/g, "<PID>")
@@ -57,7 +57,7 @@ export async function playRabbitmqctl(target: Target) {
   return transcript;
 }
 
-function sortedKeys(_key: string, value: unknown) {
+export function sortedKeys(_key: string, value: unknown) {
   const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
   return isObject ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 }

@@ -14,6 +14,10 @@ const EXCHANGES: Record<ExchangeType, { outline: string; sign: string }> = {
     sign: "M15 18v8m-3.5-6 7 4m0-4-7 4M27 17l-1.5 10m6-10L30 27m-6.5-7H34m-11 4h10.5",
   },
   headers: { outline: "M4 6h27l11 16-11 16H4Z", sign: "M11 16h3m4 0h9M11 22h3m4 0h13M11 28h3m4 0h9" },
+  "x-consistent-hash": {
+    outline: "M14 3h16l11 11v16L30 41H14L3 30V14Z",
+    sign: "M22 13a9 9 0 1 0 .01 0ZM22 13v9l7.5 5M22 22l-7.5 5",
+  },
 };
 
 export function ExchangeGlyph({ type, size = 44 }: { type: ExchangeType; size?: number }): ReactNode {

@@ -48,7 +48,11 @@ function Routing({ crossing, message }: { crossing: Crossing; message: Published
   const { name, exchange, bindings, alternate } = crossing;
   if (name === "" || !exchange) return name === "" && <DefaultRouting message={message} />;
   const taken = new Set(message.hops.map((hop) => hop.via));
-  const listed = bindings.toSorted((a, b) => Number(taken.has(b.binding)) - Number(taken.has(a.binding)));
+  // Only the broker knows which of a consistent-hash exchange's bindings a hash picks.
+  const isHashed = exchange.declared.exchangeType === "x-consistent-hash";
+  const listed = bindings
+    .filter(({ binding }) => !isHashed || taken.has(binding))
+    .toSorted((a, b) => Number(taken.has(b.binding)) - Number(taken.has(a.binding)));
   return (
     <>
       <p>

@@ -27,6 +27,8 @@ const ROUTING = {
   fanout: "It copies every message to every bound queue, whatever the routing key.",
   topic: "It matches the routing key against patterns, in which * is one word and # is any number of words.",
   headers: "It routes by a message's headers, and ignores the routing key.",
+  "x-consistent-hash":
+    "It gives each message to one queue, chosen by a hash of its key, so one key always takes one way. A binding key is that queue's weight.",
 };
 
 export const tableFacts = (table: JsonTable): [string, ReactNode][] =>

@@ -1,12 +1,11 @@
-import { AmqpError } from "../../amqp/amqp-error";
 import { checkOwner, tableFromJson, type Exchange, type Queue, type Vhost } from "../../broker";
 import type { JsonTable } from "../../events/values";
 import type { ManagementResponse } from "../http";
 import { withSortedKeys } from "../json";
-import { exchangeView, policyView, policyViews, queueView } from "../views";
+import { exchangeView, queueView } from "../views";
 import type { Call, Routes } from "./call";
 import { consumerRow } from "./client-routes";
-import { badRequest, emptyResponse, found, stored } from "./responses";
+import { emptyResponse, found, stored } from "./responses";
 import { messageCounters, messageStats, queueTotals } from "./statistics";
 
 function queueRow({ broker, node }: Call, vhost: Vhost, queue: Queue): JsonTable {
@@ -33,10 +32,6 @@ function listQueues(call: Call): ManagementResponse {
 function listExchanges(call: Call): ManagementResponse {
   const rows = call.vhosts().flatMap((vhost) => [...vhost.exchanges.values()].map((x) => exchangeRow(call, vhost, x)));
   return call.many(rows, "vhost", "name");
-}
-
-function listPolicies(call: Call): ManagementResponse {
-  return call.many(call.vhosts().flatMap(policyViews), "priority", "vhost", "name");
 }
 
 export function queueOf(call: Call, reason?: string): Queue {
@@ -107,33 +102,6 @@ export const TOPOLOGY_ROUTES: Routes = {
     DELETE(call) {
       const ifUnused = call.query.get("if-unused") === "true";
       call.vhost().deleteExchange(exchangeOf(call).name, { ifUnused }, call.client);
-      return emptyResponse();
-    },
-  },
-
-  policies: { GET: listPolicies },
-  "policies/:vhost": { GET: listPolicies },
-  "policies/:vhost/:policy": {
-    needs: "policymaker",
-    GET: (call) => call.one(policyView(call.vhost(), found(call.vhost().policies.get(call.parameter("policy"))))),
-    PUT(call) {
-      const [vhost, name, body] = [call.vhost(), call.parameter("policy"), call.body("pattern", "definition")];
-      const existed = vhost.policies.has(name);
-      try {
-        vhost.setPolicy({
-          name,
-          pattern: body.text("pattern"),
-          applyTo: body.text("apply-to", "all"),
-          priority: body.integer("priority"),
-          definition: body.table("definition"),
-        });
-      } catch (error) {
-        throw error instanceof AmqpError ? badRequest(`Validation failed\n\n${error.reason}\n`) : error;
-      }
-      return stored(existed);
-    },
-    DELETE(call) {
-      call.vhost().clearPolicy(found(call.vhost().policies.get(call.parameter("policy"))).name);
       return emptyResponse();
     },
   },

@@ -1,33 +1,7 @@
-import { AmqpError } from "../../amqp/amqp-error";
-import { printBinary } from "../../broker";
-import type { JsonTable } from "../../events/values";
 import { exportDefinitions } from "../definitions/export";
 import { importDefinitions } from "../definitions/import";
 import { DefinitionsError } from "../definitions/schema";
-import { parseJsonObject, sortedBy } from "../json";
-import { policyViews } from "../views";
-import {
-  existingVhost,
-  EXIT,
-  failure,
-  NO_HEADERS,
-  objectNotFound,
-  TIMEOUT,
-  UsageError,
-  VHOST,
-  wholeNumberOption,
-  type Commands,
-  type Invocation,
-} from "./command";
-
-function policyDefinition(text: string): JsonTable {
-  try {
-    return parseJsonObject(text);
-  } catch {
-    const lines = ["{error,", `${" ".repeat(35)}{failed_to_decode_json,`, `${" ".repeat(39)}${printBinary(text)}}}`];
-    throw failure(EXIT.unavailable, `Could not parse JSON document: ${lines.join("\n")}`);
-  }
-}
+import { EXIT, failure, objectNotFound, TIMEOUT, UsageError, VHOST, type Commands, type Invocation } from "./command";
 
 function requireJsonFormat({ options }: Invocation): void {
   const format = options.get("format") ?? "json";
@@ -59,53 +33,6 @@ export const TOPOLOGY_COMMANDS: Commands = {
       if (!broker.vhosts.get(vhost)?.queues.has(name)) throw failure(EXIT.usage, "No such queue was found");
       const count = broker.vhost(vhost).deleteQueue(name, { ifEmpty, ifUnused }, { node });
       return `Queue was successfully deleted with ${count} ready messages`;
-    },
-  },
-
-  set_policy: {
-    usage: `${VHOST} [--priority <priority>] [--apply-to <apply-to>] <name> <pattern> <definition>`,
-    summary: "Sets a policy on the queues or exchanges whose names match a pattern",
-    arity: [3, 3],
-    run(invocation) {
-      const {
-        args: [name = "", pattern = "", json = ""],
-        options,
-        vhost,
-        say,
-      } = invocation;
-      const priority = wholeNumberOption(invocation, "priority");
-      say(
-        `Setting policy "${name}" for pattern "${pattern}" to "${json}" with priority "${priority}" for vhost "${vhost}" ...`,
-      );
-      const policy = { name, pattern, priority, applyTo: options.get("apply-to"), definition: policyDefinition(json) };
-      try {
-        existingVhost(invocation).setPolicy(policy);
-      } catch (error) {
-        throw error instanceof AmqpError ? failure(EXIT.unavailable, `Validation failed\n\n${error.reason}\n`) : error;
-      }
-    },
-  },
-  clear_policy: {
-    usage: `${VHOST} <name>`,
-    summary: "Removes a policy",
-    arity: [1, 1],
-    run({ broker, args: [name = ""], vhost, say }) {
-      say(`Clearing policy "${name}" on vhost "${vhost}" ...`);
-      if (!broker.vhosts.get(vhost)?.clearPolicy(name)) throw failure(EXIT.unavailable, "Parameter does not exist");
-    },
-  },
-  list_policies: {
-    usage: `${VHOST} ${NO_HEADERS} ${TIMEOUT}`,
-    summary: "Lists policies",
-    arity: [0, 0],
-    run(invocation) {
-      invocation.say(`Listing policies for vhost "${invocation.vhost}" ...`);
-      const policies = sortedBy(policyViews(existingVhost(invocation)), "name");
-      return {
-        columns: ["vhost", "name", "pattern", "apply-to", "definition", "priority"],
-        rows: policies.map((policy) => ({ ...policy, definition: JSON.stringify(policy["definition"]) })),
-        gathered: true,
-      };
     },
   },
 

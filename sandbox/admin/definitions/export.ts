@@ -1,6 +1,7 @@
 import type { Broker, Vhost } from "../../broker";
 import type { JsonTable } from "../../events/values";
 import { pick } from "../json";
+import { allParameters } from "../parameters";
 import * as views from "../views";
 
 const versions = ({ release: { version } }: Broker): JsonTable => ({
@@ -15,7 +16,7 @@ function topology(vhosts: Vhost[], vhostField: ["vhost"] | []): JsonTable {
   const rows = (fields: string[], of: (vhost: Vhost) => JsonTable[]): JsonTable[] =>
     vhosts.flatMap(of).map((row) => pick(row, [fields[0]!, ...vhostField, ...fields.slice(1)]));
   return {
-    parameters: [],
+    parameters: rows(["value", "component", "name"], allParameters),
     policies: rows(["name", "pattern", "apply-to", "definition", "priority"], views.policyViews),
     queues: rows(["name", "durable", "auto_delete", "arguments"], (vhost) =>
       [...vhost.queues.values()].filter((queue) => !queue.owner).map((queue) => views.queueView(vhost, queue)),

@@ -68,8 +68,12 @@ function applyAccess(broker: Broker, definitions: Definitions): void {
 function applyTopology(broker: Broker, definitions: Definitions, onlyVhost: string | undefined): void {
   const vhostOf = (entry: { vhost?: string }): Vhost => vhostNamed(broker, onlyVhost ?? entry.vhost);
 
-  forEach("parameters", definitions.parameters, ({ component, name }) => {
-    throw new DefinitionsError(`the simulator has no ${component}, so it cannot honour '${name}'`);
+  forEach("parameters", definitions.parameters, ({ component, name, value, ...where }) => {
+    if (component === "shovel") return vhostOf(where).shovels.set(component, name, value);
+    if (component !== "operator_policy")
+      throw new DefinitionsError(`the simulator has no ${component}, so it cannot honour '${name}'`);
+    const [policy] = checkDefinitions({ policies: [{ ...value, name }] }).policies;
+    vhostOf(where).setPolicy({ ...policy!, applyTo: policy!["apply-to"] }, "operator");
   });
   forEach("policies", definitions.policies, (policy) => {
     const { name, pattern, priority, definition } = policy;
@@ -104,6 +108,7 @@ function apply(broker: Broker, definitions: Definitions, onlyVhost?: string): vo
 function rehearse(broker: Broker, definitions: Definitions, onlyVhost: string | undefined): void {
   const copy = new Broker({ clock: new VirtualClock(), random: new Random(0), limits: broker.limits });
   copy.release = broker.release;
+  copy.nodes[0]!.plugins = new Set(broker.nodes.flatMap(({ plugins }) => [...plugins]));
   for (const { name } of copy.users.list()) copy.deleteUser(name);
   for (const name of copy.vhosts.keys()) copy.deleteVhost(name);
   apply(copy, checkDefinitions(exportDefinitions(broker)));

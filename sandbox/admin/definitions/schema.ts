@@ -57,7 +57,7 @@ const SECTIONS = {
   }),
   permissions: listOf({ user: text, vhost: text, configure: text, write: text, read: text }),
   topic_permissions: listOf({ user: text, vhost: text, exchange: text, write: text, read: text }),
-  parameters: listOf({ component: text, name: text }),
+  parameters: listOf({ ...inVhost, component: text, name: text, value: table }),
   policies: listOf({
     ...inVhost,
     name: text,

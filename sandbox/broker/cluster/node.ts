@@ -30,6 +30,10 @@ export class Node {
   memoryLimitBytes: number;
   /** Nodes talk only if theirs are the same. */
   cookie = "";
+  /** Those that are enabled, by RabbitMQ's names. */
+  plugins: ReadonlySet<string> = new Set();
+  /** How its shovels reach another host. Undefined from it means that nothing answers. */
+  dial?: (host: string, port: number, transport: Transport, label: string) => BrokerSocket | undefined;
   surroundings: Surroundings = { find: (name) => this.broker.node(name), reaches: () => true };
 
   private readonly links = new Set<Link>();

@@ -6,7 +6,7 @@ import { encodeText } from "../../amqp/text";
 import type { Broker } from "../broker";
 import type { Node } from "../cluster/node";
 import type { Peer } from "../transport";
-import type { User } from "../users";
+import { internalUser, type User } from "../users";
 import type { Vhost } from "../vhost";
 import type { Outbox } from "./outbox";
 
@@ -96,7 +96,9 @@ export class Handshake {
     this.mechanism = mechanism;
     const [name, password] = credentials(mechanism, response);
     this.userName = name;
-    this.user = this.broker.authenticate(name, password, this.peer.loopback);
+    this.user = this.peer.isInternal
+      ? internalUser(this.broker.vhosts.keys())
+      : this.broker.authenticate(name, password, this.peer.loopback);
     if (!this.user) {
       this.refusal = "login";
       const reason = `Login was refused using authentication mechanism ${mechanism}. For details see the broker logfile.`;
@@ -128,7 +130,7 @@ export class Handshake {
       this.refusal = "vhost-missing";
       throw new AmqpError("NOT_ALLOWED", `vhost ${name} not found`);
     }
-    if (!user.permissions.has(name) || this.broker.users.get(user.name) !== user) {
+    if (!user.permissions.has(name) || (!this.peer.isInternal && this.broker.users.get(user.name) !== user)) {
       this.refusal = "vhost-forbidden";
       throw new AmqpError("NOT_ALLOWED", `access to vhost '${name}' refused for user '${user.name}'`);
     }

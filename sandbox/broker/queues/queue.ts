@@ -83,7 +83,7 @@ export abstract class Queue implements QueueIdentity {
   readonly arguments: FieldTable;
   readonly declaredArguments: FieldTable;
   readonly inbound = new Set<Binding>();
-  readonly stats = new MessageStats();
+  readonly stats: MessageStats;
   readonly group: Group;
   policy: Policy | undefined;
   settings: Settings;
@@ -114,6 +114,7 @@ export abstract class Queue implements QueueIdentity {
     this.context = vhost.context;
     this.name = identity.name;
     this.type = identity.type;
+    this.stats = new MessageStats(vhost.broker.stats.ofQueueType(this.type));
     this.durable = identity.durable;
     this.autoDelete = identity.autoDelete;
     this.owner = identity.owner;

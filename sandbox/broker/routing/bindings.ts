@@ -9,6 +9,7 @@ import { notFound, preconditionFailed, type Resource } from "../errors";
 import { checkShort } from "../json-table";
 import type { Queue } from "../queues/queue";
 import type { Vhost } from "../vhost";
+import { checkWeight } from "./consistent-hash";
 import type { Binding, Exchange } from "./exchange";
 import { checkMatchMode } from "./headers-match";
 
@@ -25,6 +26,7 @@ export function bind(vhost: Vhost, spec: BindingSpec, client: Client): void {
   if (!destination) throw notFound(to);
   const args = sortedTable(spec.arguments ?? []);
   if (source.type === "headers") checkMatchMode(args);
+  if (source.type === "x-consistent-hash") checkWeight(spec.key);
   if (destination.kind === "queue") checkOwner(client, destination);
   requireMajority(client, "bind", to);
   const identity = identify(destination, spec.key, args);

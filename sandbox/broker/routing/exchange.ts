@@ -50,7 +50,7 @@ export class Exchange {
     this.autoDelete = spec.autoDelete ?? false;
     this.internal = spec.internal ?? false;
     this.arguments = spec.arguments ?? new Map();
-    this.router = new ROUTERS[type]();
+    this.router = new ROUTERS[type](this.arguments);
   }
 
   get alternate(): Exchange | undefined {

@@ -4,6 +4,7 @@ import { checkForwarding, checkNotDefault, checkNotReserved, checkPermission, ty
 import { requireMajority } from "../cluster/outages";
 import { exchangeDeclared } from "../descriptions";
 import { assertSame, assertSameArguments, describe, preconditionFailed } from "../errors";
+import { CONSISTENT_HASH_PLUGIN, hasPlugin } from "../plugins";
 import type { Vhost } from "../vhost";
 import { removeExchange } from "./bindings";
 import { Exchange, type ExchangeSpec } from "./exchange";
@@ -56,7 +57,10 @@ export function addLogExchange(vhost: Vhost): void {
 }
 
 export function declareExchange(vhost: Vhost, spec: ExchangeSpec, client: Client): Exchange {
-  const wanted = new Exchange(vhost, validType(spec.type), { ...spec, ...vhost.resource("exchange", spec.name) });
+  const wanted = new Exchange(vhost, validType(vhost, spec.type), {
+    ...spec,
+    ...vhost.resource("exchange", spec.name),
+  });
   checkNotDefault(wanted);
   checkPermission(client, "configure", wanted);
   const existing = vhost.exchanges.get(wanted.name);
@@ -101,8 +105,9 @@ function add(exchange: Exchange): Exchange {
   return exchange;
 }
 
-function validType(type: string): ExchangeType {
-  if (Object.hasOwn(ROUTERS, type)) return type as ExchangeType;
+function validType({ broker }: Vhost, type: string): ExchangeType {
+  const isEnabled = type !== "x-consistent-hash" || hasPlugin(broker, CONSISTENT_HASH_PLUGIN);
+  if (Object.hasOwn(ROUTERS, type) && isEnabled) return type as ExchangeType;
   if (type === "x-local-random") throw preconditionFailed(`exchange type '${type}' is not supported by this simulator`);
   throw preconditionFailed(`${ATOMS.has(type) ? "invalid" : "unknown"} exchange type '${type}'`);
 }

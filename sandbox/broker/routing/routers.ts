@@ -1,5 +1,7 @@
+import { type FieldTable } from "../../amqp/field-table";
 import type { ExchangeType } from "../../events/broker-events";
 import type { Message } from "../message";
+import { ConsistentHashRouter } from "./consistent-hash";
 import type { Binding } from "./exchange";
 import { type ComparableHeaders, comparableHeaders, headersMatcher } from "./headers-match";
 import { TopicTrie } from "./topic-trie";
@@ -92,9 +94,10 @@ class HeadersRouter implements Router {
   }
 }
 
-export const ROUTERS: Record<ExchangeType, new () => Router> = {
+export const ROUTERS: Record<ExchangeType, new (args: FieldTable) => Router> = {
   direct: DirectRouter,
   fanout: FanoutRouter,
   topic: TopicRouter,
   headers: HeadersRouter,
+  "x-consistent-hash": ConsistentHashRouter,
 };

@@ -112,7 +112,7 @@ const EXPLANATIONS: [RegExp, (details: Case) => Explanation][] = [
     ({ found: [type = ""] }) => ({
       id: "unknown-exchange-type",
       title: "There is no such type of exchange",
-      message: `${code(type)} is not a type. They are \`direct\`, \`fanout\`, \`topic\` and \`headers\`, in small letters; any other needs a plugin.`,
+      message: `${code(type)} is not a type. They are \`direct\`, \`fanout\`, \`topic\` and \`headers\`, in small letters; any other needs a plugin${type === "x-consistent-hash" ? ": `rabbitmq-plugins enable rabbitmq_consistent_hash_exchange`" : ""}.`,
     }),
   ],
   [
