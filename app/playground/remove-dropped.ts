@@ -1,5 +1,6 @@
 import { dequal } from "dequal";
 import type { BrokerFeed } from "../../sandbox/host/api";
+import { apiPath } from "../observatory/management";
 
 interface Defined {
   name?: string;
@@ -14,10 +15,6 @@ interface Defined {
 
 export type Definitions = Record<string, Defined[] | undefined>;
 
-function apiPath(...names: (string | undefined)[]): string {
-  return `/api/${names.flatMap((name) => (name === undefined ? [] : encodeURIComponent(name))).join("/")}`;
-}
-
 /** The file can be edited in a terminal, so it may hold anything. */
 function listIn(topology: unknown, part: string): Defined[] {
   try {
@@ -28,8 +25,8 @@ function listIn(topology: unknown, part: string): Defined[] {
 }
 
 async function unbind(feed: BrokerFeed, binding: Defined): Promise<void> {
-  const { vhost, source, destination_type: type, destination } = binding;
-  const path = apiPath("bindings", vhost, "e", source, type?.[0], destination);
+  const { vhost = "", source = "", destination_type: type, destination = "" } = binding;
+  const path = apiPath("bindings", vhost, "e", source, type === "queue" ? "q" : "e", destination);
   const { status, body } = await feed.manage({ method: "GET", path });
   const between = status === 200 ? (JSON.parse(body) as (Defined & { properties_key: string })[]) : [];
   const found = between.find(
@@ -45,7 +42,10 @@ export async function removeDropped(feed: BrokerFeed, before: unknown, after: un
     for (const dropped of listIn(before, part).filter((each) => !kept.has(JSON.stringify(each)))) {
       if (part === "bindings") await unbind(feed, dropped);
       else if (part !== "vhosts" || dropped.name !== "/") {
-        await feed.manage({ method: "DELETE", path: apiPath(part, dropped.vhost, dropped.name) });
+        await feed.manage({
+          method: "DELETE",
+          path: apiPath(part, ...[dropped.vhost, dropped.name].filter((name) => name !== undefined)),
+        });
       }
     }
   }

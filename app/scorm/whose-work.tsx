@@ -2,9 +2,8 @@ import { Users, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Button, IconButton } from "../ui/button";
 import { useWork } from "../work/hooks";
-import { earlierWork } from "../work/open-work";
+import { earlierWork, isOutsideLaunch, NEWCOMER } from "../work/open-work";
 import styles from "../work/work.module.css";
-import { launchedStudent } from "./student";
 
 const OUTSIDE =
   "This tab is outside the learning system, so it holds other work, which all who use this browser share.";
@@ -14,8 +13,8 @@ const UNNAMED = "This browser holds work on this course that was saved under nob
 export function WhoseWork(): ReactNode {
   const work = useWork();
   const [text, setText] = useState(() => {
-    if (parent === window) return OUTSIDE;
-    return launchedStudent()?.isNew && earlierWork(work.course).length > 0 ? UNNAMED : undefined;
+    if (isOutsideLaunch()) return OUTSIDE;
+    return work.storage.get(NEWCOMER) && earlierWork(work.course).length > 0 ? UNNAMED : undefined;
   });
   if (!text) return null;
 

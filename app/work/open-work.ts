@@ -1,14 +1,22 @@
 import type { CourseOutline } from "../../sandbox/lesson/compiled";
 import { launchedStudent } from "../scorm/student";
-import { BASE_PATH } from "../ui/base-path";
+import { BASE_PATH, siteInfo } from "../ui/base-path";
 import { readVersion1, type Leftover } from "./storage/leftovers";
 import { Work } from "./work";
 
 /** A database that is slower than this is merged in when it comes, and the course is shown meanwhile. */
 const PATIENCE_MS = 3000;
 
+/** Marks a student whose first launch was under this release. Earlier work is theirs only if they say so. */
+export const NEWCOMER = "newcomer";
+
 // One for each course as long as the page lives, since it may hold work that the browser refused to store.
 const opened = new Map<string, Promise<Work>>();
+
+/** A page of a SCORM package in a tab of its own, where nobody says who the student is. */
+export function isOutsideLaunch(): boolean {
+  return siteInfo().mode === "scorm" && parent === window;
+}
 
 /** What the first release saved. It named no student, and a learning system moves a package that is uploaded again. */
 export function earlierWork(course: CourseOutline): Leftover[] {
@@ -28,7 +36,8 @@ async function open(course: CourseOutline): Promise<Work> {
   const work = new Work(course, student ? `student:${student.id}` : BASE_PATH);
   keepInStep(work);
   const loading = work.storage.load().then(() => {
-    if (!student?.isNew) work.storage.adopt(earlierWork(course));
+    if (student?.isNew) work.storage.set(NEWCOMER, true);
+    if (!work.storage.get(NEWCOMER) && !isOutsideLaunch()) work.storage.adopt(earlierWork(course));
     work.resumeLanguage();
   });
   await Promise.race([loading, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);

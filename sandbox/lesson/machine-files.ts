@@ -3,8 +3,8 @@ import { COMPOSE_FILE_NAMES, type Files } from "./files";
 import { LANGUAGES, programFileNames, type Language } from "../languages/languages";
 
 /**
- * What is checked, in the page and by the grader: the student's files over the starter's helpers and data. A starter's
- * program never stands in for a missing one.
+ * The project that loose files or a version 1 hand-in stand for: they lie over the starter's helpers and data. A
+ * starter's program never stands in for a missing one.
  */
 export function machineFiles(
   { language, files }: { language: Language; files: Files },

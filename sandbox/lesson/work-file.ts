@@ -72,9 +72,10 @@ function jsonOf(bytes: Uint8Array, name: string): { format?: unknown; version?: 
 }
 
 function requireUsableNames({ lessons }: Version1File | HandInFile, name: string): void {
-  for (const [slug, lesson] of Object.entries<z.infer<typeof lessonSchema>>(lessons)) {
+  for (const [slug, lesson] of Object.entries<Version1File["lessons"][string]>(lessons)) {
     if (slug.includes("/")) throw new UnreadableWork(`${name} is damaged at "lessons.${slug}"`);
-    const astray = Object.values<object>(lesson.code).flatMap(Object.keys).find(leavesProject);
+    const paths = [...Object.values<object>(lesson.code).map(Object.keys), ...Object.values(lesson.deleted ?? {})];
+    const astray = paths.flat().find(leavesProject);
     if (astray !== undefined) throw new UnreadableWork(`${name} names a file outside the project, ${astray}`);
   }
 }

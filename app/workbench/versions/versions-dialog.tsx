@@ -37,7 +37,7 @@ function Versions({ bench, onClose }: VersionsProps): ReactNode {
   const deleteId = useId();
   const chosen = versions.find(([id]) => id === chosenId) ?? versions[0];
   if (!chosen && deleted.length === 0) return <p>There are none yet. {EXPLANATION}</p>;
-  const snapshot = { saved: chosen?.[1].files ?? project.snapshot.saved };
+  const snapshot = { saved: chosen?.[1].files ?? {} };
   const files = project.filesOf(snapshot);
 
   function restore(): void {
@@ -72,7 +72,11 @@ function Versions({ bench, onClose }: VersionsProps): ReactNode {
           </label>
         ))}
       </div>
-      <Comparison bench={bench} files={files} label="That version" />
+      {chosen ? (
+        <Comparison bench={bench} files={files} label="That version" />
+      ) : (
+        <p className={styles.none}>No versions are left.</p>
+      )}
       <div className={styles.foot}>
         <output className={styles.assurance}>{deleted[0] ? `Deleted “${deleted[0][1].reason}”.` : EXPLANATION}</output>
         {deleted[0] && <Button onClick={firstClickOnly(undo)}>Undo</Button>}

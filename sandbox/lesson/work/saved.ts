@@ -109,7 +109,9 @@ export function isOutput(key: string, { value }: Entry): boolean {
 
 /** Whether it would take the student time to do again. */
 export function isEffort(key: string, entry: Entry): boolean {
-  return ["file", "answer", "mark"].includes(kindOf(key)) && entry.value !== undefined && !isOutput(key, entry);
+  return (
+    ["file", "version", "answer", "mark"].includes(kindOf(key)) && entry.value !== undefined && !isOutput(key, entry)
+  );
 }
 
 /** A mark out of another total comes from a lesson that has changed, and replaces the old one. */
