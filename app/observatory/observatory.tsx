@@ -9,6 +9,7 @@ import { Button } from "../ui/button";
 import { Tabs } from "../ui/tabs";
 import { Canvas } from "./canvas/canvas";
 import { CoachPanel, NewNote, useNotes } from "./coach";
+import { Containers, ownContainers } from "./containers/containers";
 import { ScopeContext, type Controls, type FormRequest, type Scope } from "./context";
 import { Dashboard } from "./dashboard/dashboard";
 import { EmptyState } from "./empty-state";
@@ -44,7 +45,7 @@ export interface ObservatoryProps {
   fillsWindow?: boolean;
 }
 
-type View = "picture" | "dashboard" | "log" | "coach";
+type View = "picture" | "containers" | "dashboard" | "log" | "coach";
 const OUTCOME_MS = 4_000;
 
 /** State that starts afresh with each player: a replay opens on the picture, with nothing selected. */
@@ -148,6 +149,7 @@ export function Observatory({
   const canKill = !replay && feed.killProcess !== undefined;
   const kill = ({ pid, label }: Program): void => controls.act(() => feed.killProcess?.(pid!), `Killed ${label}.`);
   const { running, blocked } = frame.world;
+  const hasContainers = view === "containers" || ownContainers(frame.world).length > 0;
   const isEmpty = frame.graph.nodes.size === 0;
 
   const content = (
@@ -167,6 +169,7 @@ export function Observatory({
         className={styles.tabs}
         tabs={[
           { id: "picture", label: "Picture" },
+          ...(hasContainers ? [{ id: "containers" as const, label: "Containers" }] : []),
           { id: "dashboard", label: "Dashboard" },
           { id: "log", label: "Log" },
           { id: "coach", label: "Coach", badge: notes.all.length },
@@ -210,6 +213,7 @@ export function Observatory({
               ) : (
                 // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by the arrow keys
                 <div key={view} className={styles.page} tabIndex={0}>
+                  {view === "containers" && <Containers />}
                   {view === "dashboard" && <Dashboard />}
                   {view === "log" && <EventLog />}
                   {view === "coach" && <CoachPanel notes={notes.all} />}

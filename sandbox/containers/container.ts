@@ -9,6 +9,7 @@ import { SIGNAL_NAMES } from "../kernel/signals";
 import { NO_INPUT, Pipe, SIGNAL_EXIT_CODES, writeText } from "../kernel/streams";
 import type { Job, Signal, Sink, Stdio } from "../kernel/streams";
 import type { Clock, Timer } from "../time/clock";
+import { projectFilesOf } from "./project-files";
 import { ContainerLog } from "./container-log";
 import { ContainerNetwork } from "./container-network";
 import type { ContainerSpec } from "./container-spec";
@@ -65,7 +66,10 @@ export class Container {
     this.createdAtMs = this.clock.now();
     this.placement = { container: spec.name, ...(spec.compose && { service: spec.compose.service }) };
     this.network = new ContainerNetwork(this);
-    this.guest = new Guest(engine, spec.image, this.network.stack, (text) => this.notice(text), this.placement);
+    this.guest = new Guest(engine, spec.image, this.network.stack, (text) => this.notice(text), {
+      placement: this.placement,
+      projectFileAt: projectFilesOf(spec),
+    });
   }
 
   get name(): string {

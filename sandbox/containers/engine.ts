@@ -1,9 +1,7 @@
-import { relative } from "pathe";
 import type { ContainerEvent, Placement } from "../events/container-events";
 import type { Bridge } from "../kernel/bridge";
 import type { Host } from "../kernel/host";
 import type { Kernel } from "../kernel/kernel";
-import { PROJECT_DIR } from "../kernel/protocol";
 import type { Stdio } from "../kernel/streams";
 import type { Commands } from "../shell/context";
 import type { Task } from "../shell/task";
@@ -14,6 +12,7 @@ import type { ContainerSpec } from "./container-spec";
 import { daemonError, NotSimulated } from "./errors";
 import type { Guest } from "./guest";
 import { ImageStore } from "./images/image-store";
+import { staleFiles } from "./project-files";
 import { RabbitNodes } from "./rabbitmq/nodes";
 import { explainRefusal } from "./refusals";
 import { Volumes } from "./volumes";
@@ -191,16 +190,9 @@ export class DockerEngine {
     this.emit({ type: "container.unsupported", at: this.kernel.clock.now(), feature, ...placement });
   }
 
-  /** A file that is also mounted is as fresh as can be. */
-  reportIfStale({ spec, placement }: Container): void {
-    const isMounted = (path: string): boolean =>
-      spec.mounts.some(({ type, source }) => type === "bind" && `${path}/`.startsWith(`${source}/`));
-    const changed = spec.image.sources.filter(({ path, data }) => {
-      const now = this.kernel.host.files.read(path);
-      return !isMounted(path) && (now?.length !== data.length || now.some((byte, index) => byte !== data[index]));
-    });
-    if (changed.length === 0) return;
-    const files = [...new Set(changed.map(({ path }) => relative(PROJECT_DIR, path)))];
+  private reportIfStale({ spec, placement }: Container): void {
+    const files = staleFiles(spec, this.kernel.host.files);
+    if (files.length === 0) return;
     this.emit({ type: "image.stale", at: this.kernel.clock.now(), ...placement, image: spec.image.name, files });
   }
 

@@ -1,4 +1,3 @@
-import type { Placement } from "../events/container-events";
 import type { Host } from "../kernel/host";
 import type { NetworkStack } from "../kernel/network-stack";
 import type { Process } from "../kernel/process";
@@ -31,11 +30,11 @@ export class Guest {
     readonly image: Image,
     network: NetworkStack,
     private readonly onNotice: (text: string) => void,
-    placement?: Placement,
+    inContainer?: Pick<Host, "placement" | "projectFileAt">,
   ) {
     const files = engine.kernel.newFileSystem();
     files.copyFrom(image.files, "/", "/");
-    this.host = { files, network, packages: image.packages.copy(), placement };
+    this.host = { files, network, packages: image.packages.copy(), ...inContainer };
     this.commands = new Set(image.commands);
     engine.guests.set(this.host, this);
   }

@@ -1,4 +1,5 @@
 import type { ManagementRequest, ManagementResponse } from "../admin/http";
+import type { LogLine } from "../containers/container-log";
 import type { LogEvent, RuntimeName } from "../events/log-event";
 import type { Note } from "../events/note";
 import type { CheckRequest, CheckResult, Verdict } from "../grader/verdict";
@@ -6,6 +7,8 @@ import type { FileContent, Files } from "../lesson/files";
 import type { Package } from "../packages/package";
 
 export type Unsubscribe = () => void;
+
+export type ContainerAction = "start" | "stop" | "kill" | "pause" | "unpause";
 
 /** A broker that can be watched: the one in the page, or that of `warren broker`. */
 export interface BrokerFeed {
@@ -20,6 +23,12 @@ export interface BrokerFeed {
   restartBroker(): Promise<void> | void;
   /** Absent where the programs are not ours to kill. */
   killProcess?(pid: number): void;
+  /** Absent where there is no Docker. */
+  containers?: {
+    act(name: string, action: ContainerAction): Promise<void>;
+    /** The last few lines, and how many there have ever been. */
+    log(name: string, most: number): Promise<{ lines: LogLine[]; count: number }>;
+  };
 }
 
 export interface TerminalListener {

@@ -72,6 +72,10 @@ export function connectLiveMachine(calls: MessagePort, notices: MessagePort): Li
     cutConnection: (connection) => void session.cutConnection(connection),
     restartBroker: () => void session.restartBroker(),
     killProcess: (pid) => void session.killProcess(pid),
+    containers: {
+      act: (name, action) => session.actOnContainer(name, action),
+      log: (name, most) => session.containerLog(name, most),
+    },
     updateFiles: (updates) => void session.updateFiles(updates),
     openTerminal(listener) {
       const id = register(terminals, listener);

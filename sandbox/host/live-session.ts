@@ -1,6 +1,7 @@
 import type { ManagementRequest, ManagementResponse } from "../admin/http";
 import { handleManagementRequest } from "../admin/management";
 import { Coach } from "../coach/coach";
+import type { LogLine } from "../containers/container-log";
 import type { LogEvent } from "../events/log-event";
 import type { Note } from "../events/note";
 import { Machine } from "../machine/machine";
@@ -10,7 +11,7 @@ import { projectFileNames, readProjectFile, writeProjectFiles } from "../kernel/
 import { PROJECT_DIR } from "../kernel/protocol";
 import { Terminal } from "../shell/terminal/terminal";
 import type { Workers } from "../kernel/workers";
-import type { FileUpdates, MachineSetup } from "./api";
+import type { ContainerAction, FileUpdates, MachineSetup } from "./api";
 import { Batcher } from "./batcher";
 import { wallClock } from "./wall-clock";
 
@@ -81,6 +82,19 @@ export class LiveSession {
 
   killProcess(pid: number): void {
     this.machine.processes.get(pid)?.signal("SIGKILL");
+  }
+
+  async actOnContainer(name: string, action: ContainerAction): Promise<void> {
+    const { docker } = this.machine;
+    const container = docker.get(name);
+    if (action === "start") docker.start({ warn() {} }, container);
+    else if (action === "stop" || action === "kill") await container[action]();
+    else container.setPaused(action === "pause");
+  }
+
+  containerLog(name: string, most: number): { lines: LogLine[]; count: number } {
+    const log = this.machine.docker.find(name)?.log;
+    return { lines: log?.lines(log.count - most) ?? [], count: log?.count ?? 0 };
   }
 
   updateFiles(updates: FileUpdates): void {

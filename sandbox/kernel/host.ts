@@ -9,5 +9,7 @@ export interface Host {
   readonly network: NetworkStack;
   /** Absent on the learner's computer. */
   readonly placement?: Placement;
+  /** The project file that lies at a path here, or was copied there. */
+  projectFileAt?(path: string): string | undefined;
   readonly packages: Installation;
 }

@@ -1,3 +1,4 @@
+import type { Placement } from "../events/container-events";
 import type { EventOf } from "../events/log-event";
 import { libraryOfProduct } from "../languages/clients";
 import type { Program, World } from "./world";
@@ -35,10 +36,21 @@ function nameOf({ label, product }: EventOf<"connection.opened">): string {
   return host === "127.0.0.1" || host === "::1" ? library : `${library} on ${host}`;
 }
 
+/** Its service, with its number if that has replicas, or else its own name. */
+export function containerLabel(world: World, { container, service }: Placement): string {
+  if (service === undefined) return container;
+  const number = /-(\d{1,3}|run(?=-\w+))(?:-\w+)?$/.exec(container)?.[1];
+  const hasReplicas = [...world.containers.values()].some(
+    (other) => other.service === service && other.container !== container,
+  );
+  return number && (hasReplicas || number !== "1") ? `${service}-${number}` : service;
+}
+
 /** Gives a new connection the first free place among the programs of its name. */
 export function seatConnection(world: World, opened: EventOf<"connection.opened">): Program {
-  const name = nameOf(opened);
-  const keyOf = (seat: number): string => JSON.stringify([opened.vhost, name, seat]);
+  const { container, service } = world.processes.get(opened.pid)?.started ?? {};
+  const name = container === undefined ? nameOf(opened) : containerLabel(world, { container, service });
+  const keyOf = (seat: number): string => JSON.stringify([opened.vhost, container ?? name, seat]);
   let seat = 1;
   while (world.programs.get(keyOf(seat))?.connection !== undefined) seat++;
 
@@ -47,6 +59,7 @@ export function seatConnection(world: World, opened: EventOf<"connection.opened"
   program.label = seat === 1 ? name : `${name} (${seat})`;
   program.connection = opened.connection;
   program.pid = opened.pid;
+  if (container !== undefined) Object.assign(program, { container, service });
   forgetEnded(world, opened.at);
   return program;
 }

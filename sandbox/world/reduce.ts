@@ -88,8 +88,14 @@ export function reduce(world: World, event: LogEvent, findMessage: FindMessage):
     case "broker.alarm":
       world.blocked = event.blocked;
       return;
-    case "broker.reset":
-      return void Object.assign(world, emptyWorld(), { processes: world.processes, shape: world.shape + 1 });
+    case "broker.reset": {
+      const { processes, containers, shape } = world;
+      return void Object.assign(world, emptyWorld(), { processes, containers, shape: shape + 1 });
+    }
+    case "container.changed":
+      return void world.containers.set(event.container, event);
+    case "container.removed":
+      return void world.containers.delete(event.container);
     case "get.empty":
       if (startReading(actingProgram(world, event), event.queue, "get")) world.shape++;
       return;

@@ -112,6 +112,9 @@ export interface Program {
   /** Absent once the connection has closed, and for the management API. */
   connection?: number;
   pid?: number;
+  container?: string;
+  /** Its compose service, which its replicas share. */
+  service?: string;
   lastSeenAt: number;
   /** What ended its latest consumer, until it starts another. */
   stoppedBy?: EventOf<"consumer.removed" | "channel.closed" | "connection.closed">;
@@ -137,6 +140,8 @@ export interface World {
   connections: Map<number | undefined, Connection>;
   processes: Map<number | undefined, Process>;
   programs: Map<string, Program>;
+  /** By name. */
+  containers: Map<string, EventOf<"container.changed">>;
   /** What the programs of the last closed connections were called. */
   formerLabels: Map<number, string>;
   /** Where a client last connected or a queue last appeared. */
@@ -155,6 +160,7 @@ export function emptyWorld(): World {
     connections: new Map(),
     processes: new Map(),
     programs: new Map(),
+    containers: new Map(),
     formerLabels: new Map(),
     latestVhost: undefined,
     shape: 0,

@@ -12,6 +12,7 @@ import { EdgeLabels, Edges } from "./edges";
 import { Flows } from "./flows";
 import { FlightView } from "./flights";
 import { NodeView } from "./nodes";
+import { Replicas } from "./replicas";
 import { Viewport } from "./viewport";
 
 const FILTER_ABOVE_NODES = 20;
@@ -82,6 +83,7 @@ export function Canvas({ player, frame, selection, onSelect, onKill }: CanvasPro
               {title}
             </span>
           ))}
+          <Replicas graph={graph} layout={layout} />
           <Edges {...edges} />
           <Flows flows={frame.flows} layout={layout} routes={routes} />
           <EdgeLabels {...edges} />

@@ -47,6 +47,7 @@ export function ProgramView({ program }: { program: Program }): ReactNode {
           ["Received", formatNumber(program.received)],
           ["Client", opened?.product],
           ["User", opened?.user],
+          ["Container", program.container],
           ["Process", opened?.pid],
           ["Heartbeat", opened && (opened.heartbeatSeconds > 0 ? `${opened.heartbeatSeconds} s` : "off")],
           ["Connected in", opened?.source && <SourceLink source={opened.source} />],

@@ -56,6 +56,24 @@ function narratePublish(event: Published, names: Names): string {
   return `${sent} to ${exchange(event.exchange)} with the key ${code(event.routingKey)}.${fate}`;
 }
 
+function narrateContainer({
+  container,
+  state,
+  health,
+  booting,
+  exitCode,
+  builtIn,
+}: EventOf<"container.changed">): string | undefined {
+  if (builtIn || state === "created") return undefined;
+  const phrases = {
+    running: booting ? "is booting" : health && health !== "starting" ? `is ${health}` : "is running",
+    paused: "was paused",
+    restarting: `exited with code ${exitCode}, and will be restarted`,
+    exited: `exited with code ${exitCode}`,
+  };
+  return `The container ${code(container)} ${phrases[state]}.`;
+}
+
 /** One sentence on what happened, with `backticks` around names. */
 export function narrate(event: LogEvent, names: Names): string | undefined {
   const who = (): string => names.connection("connection" in event ? event.connection : undefined);
@@ -126,6 +144,8 @@ export function narrate(event: LogEvent, names: Names): string | undefined {
     case "process.ended":
       if (event.signal) return `${names.process(event.pid)} was ${event.signal === "SIGKILL" ? "killed" : "stopped"}.`;
       return event.error && `${names.process(event.pid)} crashed with an uncaught ${code(event.error.name)}.`;
+    case "container.changed":
+      return narrateContainer(event);
     case "socket.refused":
       return `Nothing answered ${names.process(event.pid)} at ${code(`${event.host}:${event.port}`)}.`;
     default:

@@ -55,7 +55,8 @@ function namesAt(history: History, position: number, world: World): Names {
     },
     process(pid) {
       const started = findEarlier((event) => event.type === "process.started" && event.pid === pid);
-      return started?.type === "process.started" ? `${code(started.label)} (process ${pid})` : `Process ${pid}`;
+      if (started?.type !== "process.started") return `Process ${pid}`;
+      return `${code(started.label)} (${started.container === undefined ? `process ${pid}` : `in ${code(started.container)}`})`;
     },
     consumer(id) {
       const added =

@@ -42,6 +42,18 @@ function bindingLabel(binding: Binding, exchange: Exchange): string | undefined 
   return pairs.join(formatJson(mode).startsWith("any") ? " | " : " & ") || "no headers";
 }
 
+/** The replicas of a service follow the first of them, in the order of their numbers. */
+function withReplicasTogether(programs: Program[]): Program[] {
+  const groups = new Map<string | Program, Program[]>();
+  for (const program of programs) {
+    const key = program.service ?? program;
+    groups.set(key, [...(groups.get(key) ?? []), program]);
+  }
+  return [...groups.values()].flatMap((group) =>
+    group.toSorted((a, b) => a.label.localeCompare(b.label, "en", { numeric: true })),
+  );
+}
+
 /** What there is to draw of one vhost. A built-in exchange appears once it is bound or used. */
 export function graphOf(world: World, vhostName: string): Graph {
   const graph: Graph = { nodes: new Map(), edges: new Map() };
@@ -86,7 +98,7 @@ export function graphOf(world: World, vhostName: string): Graph {
   }
 
   const consuming = new Set(consumersIn(world, vhostName).map((each) => `${each.connection} ${each.queue}`));
-  for (const program of world.programs.values()) {
+  for (const program of withReplicasTogether([...world.programs.values()])) {
     if (program.vhost !== vhostName) continue;
     const hasEnded = program.connection === undefined;
     for (const name of program.writes) link("publish", showProgram("producer", program), showExchange(name), hasEnded);

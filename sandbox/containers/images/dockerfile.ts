@@ -1,8 +1,8 @@
 // Reads a Dockerfile into stages and instructions, and their arguments into words.
 
-import { DockerfileParser, Keyword, type Instruction as Parsed, type ModifiableInstruction } from "dockerfile-ast";
 import { ToolError } from "../../shell/tool-error";
 import { pastedTextHint } from "../../text/pasted-text";
+import { splitOnce } from "../../text/split-once";
 import { interpolate } from "../env-file";
 
 export interface Instruction {
@@ -29,26 +29,53 @@ export interface Dockerfile {
   stages: Stage[];
 }
 
-function instructionOf(parsed: Parsed, file: string): Instruction {
-  const flags = "getFlags" in parsed ? (parsed as ModifiableInstruction).getFlags() : [];
+const KEYWORDS = new Set(
+  "ADD ARG CMD COPY ENTRYPOINT ENV EXPOSE FROM HEALTHCHECK LABEL MAINTAINER ONBUILD RUN SHELL STOPSIGNAL USER VOLUME WORKDIR".split(
+    " ",
+  ),
+);
+
+function instructionOf(text: string, place: string): Instruction {
+  const [, keyword = "", flagText = "", rest = ""] = /^([^ \t]+)((?:[ \t]+--\S+)*)(.*)$/s.exec(text)!;
+  const flags = (flagText.match(/(?<=\s--)\S+/g) ?? []).map((flag) => splitOnce(flag, "="));
   return {
-    place: `${file}:${parsed.getRange().start.line + 1}`,
-    keyword: parsed.getKeyword(),
-    flags: new Map(flags.map((flag) => [flag.getName(), flag.getValue() ?? ""])),
-    mounts: flags.filter((flag) => flag.getName() === "mount").map((flag) => flag.getValue() ?? ""),
-    rest: parsed.getArgumentsContent()?.trim() ?? "",
+    place,
+    keyword: keyword.toUpperCase(),
+    flags: new Map(flags.map(([name, value = ""]) => [name, value])),
+    mounts: flags.flatMap(([name, value = ""]) => (name === "mount" ? value : [])),
+    rest: rest.trim(),
   };
+}
+
+/** Comments and empty lines may stand even between continued lines, but not in a here-document. */
+function* instructionsOf(text: string, file: string): Generator<Instruction> {
+  const lines = text.split("\n");
+  const escape = /^(?:#\s*\w+\s*=.*\n)*?#\s*escape\s*=\s*`/i.test(text) ? "`" : "\\";
+  let [joined, first] = ["", 0];
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index]!.trimEnd();
+    if (/^\s*(#|$)/.test(line)) continue;
+    if (!joined) first = index + 1;
+    joined += line.endsWith(escape) ? line.slice(0, -1) : line;
+    if (line.endsWith(escape)) continue;
+    for (const [, word] of /^\s*(RUN|COPY|ADD)\s/i.test(joined) ? joined.matchAll(/\s<<-?["']?([A-Za-z_]\w*)/g) : []) {
+      do joined += `\n${lines[++index] ?? word}`;
+      while ((lines[index] ?? word)!.trim() !== word);
+    }
+    yield instructionOf(joined.trim(), `${file}:${first}`);
+    joined = "";
+  }
+  if (joined.trim()) yield instructionOf(joined.trim(), `${file}:${first}`);
 }
 
 export function parseDockerfile(text: string, file: string): Dockerfile {
   const dockerfile: Dockerfile = { preamble: [], stages: [] };
-  for (const parsed of DockerfileParser.parse(text).getInstructions()) {
-    const instruction = instructionOf(parsed, file);
+  for (const instruction of instructionsOf(text, file)) {
     const { place, keyword, rest } = instruction;
     const refuse = (cause: string): never => {
       throw new ToolError(`${place}: dockerfile parse error: ${cause}${pastedTextHint(text)}`);
     };
-    if (!Object.hasOwn(Keyword, keyword)) refuse(`unknown instruction: ${parsed.getInstruction()}`);
+    if (!KEYWORDS.has(keyword)) refuse(`unknown instruction: ${keyword}`);
     if (!rest) refuse(`${keyword} requires at least one argument`);
     if (keyword === "FROM") {
       const match = /^\S+(?:\s+as\s+(\S+))?$/i.exec(rest) ?? refuse("FROM requires either one or three arguments");

@@ -72,6 +72,8 @@ export interface ImageKind {
 export interface ImageSource {
   path: string;
   data: Uint8Array;
+  /** Where the image has it. */
+  target?: string;
 }
 
 export interface Image {

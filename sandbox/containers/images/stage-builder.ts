@@ -240,6 +240,9 @@ export class StageBuilder {
     if (inode.kind === "folder") return files.apply({ op: "mkdir", path: destination });
     files.copyFrom(context.files, path, destination);
     this.fingerprint.update(encodeText(`${destination}\0`)).update(inode.data);
-    if (context === this.build.context && inode.kind === "file") this.sources.push({ path, data: inode.data.slice() });
+    if (context === this.build.context && inode.kind === "file")
+      this.sources.push({ path, data: inode.data.slice(), target: destination });
+    const earlier = context !== this.build.context && this.sources.find(({ target }) => target === path);
+    if (earlier) this.sources.push({ ...earlier, target: destination });
   }
 }

@@ -116,8 +116,9 @@ export function learnerSource(frames: Frame[]): SourceLocation | undefined {
 }
 
 function learnerFileAt(path: string): string | undefined {
-  const isLearners = path.startsWith(`${PROJECT_DIR}/`) && !path.startsWith(`${PACKAGES_DIR}/`);
-  return isLearners ? path.slice(PROJECT_DIR.length + 1) : undefined;
+  if (!/^\/[^/]/.test(path) || path.includes("/node_modules/")) return undefined;
+  // The machine knows which project file lies at a path in a container.
+  return path.startsWith(`${PROJECT_DIR}/`) ? path.slice(PROJECT_DIR.length + 1) : path;
 }
 
 /** Where the engine lets us, its `stack` is the answer itself: writing out the frames would cost far more. */

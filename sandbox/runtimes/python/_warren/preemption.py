@@ -17,7 +17,7 @@ TOOL = 4
 SLICE_STEPS = (5_000, 40_000)
 # A loop that only waits for another thread gains nothing from a long slice.
 WAITING_STEPS = (20, 200)
-NOT_THE_LEARNERS = ("/usr/", "/boot/", "<frozen ")
+NOT_THE_LEARNERS = ("/usr/lib/", "/usr/bin/", "/boot/", "<frozen ")
 
 _steps_left = 0
 

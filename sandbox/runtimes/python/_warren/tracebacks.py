@@ -12,6 +12,10 @@ from .unsupported import report_missing_package
 PROJECT_PREFIX = "/home/student/lab/"
 
 
+def _is_learners(path: str) -> bool:
+    return path.startswith("/") and not path.startswith(("/usr/lib/", "/usr/bin/", "/boot/"))
+
+
 def is_ours(frame: FrameType) -> bool:
     return frame.f_globals.get("__package__") == __package__
 
@@ -20,7 +24,7 @@ def _source_of(error: BaseException) -> machine.Message:
     """Return the `source` field for the traceback's last line that is the learner's own."""
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
         path = frame.f_code.co_filename
-        if path.startswith(PROJECT_PREFIX) and line:
+        if _is_learners(path) and line:
             return {"source": {"file": path.removeprefix(PROJECT_PREFIX), "line": line}}
     return {}
 
@@ -36,7 +40,7 @@ def describe(error: BaseException) -> machine.Message:
         message = "<exception str() failed>"
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
         message = str(error.msg)
-        if error.filename.startswith(PROJECT_PREFIX):
+        if _is_learners(error.filename):
             file = error.filename.removeprefix(PROJECT_PREFIX)
             source = {"source": {"file": file, "line": error.lineno}}
     return {"name": prefix + kind.__qualname__, "message": message[:2000], **source}
