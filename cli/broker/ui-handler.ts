@@ -6,8 +6,10 @@ import { hasRole, logIn } from "../../sandbox/admin/api/login";
 import { badRequest, emptyResponse, HttpError, jsonResponse, notFound } from "../../sandbox/admin/api/responses";
 import type { ManagementResponse } from "../../sandbox/admin/http";
 import { handleManagementRequest, MAX_REQUEST_BYTES } from "../../sandbox/admin/management";
+import { handleMetricsRequest } from "../../sandbox/admin/metrics";
 import { rabbitmqctl } from "../../sandbox/admin/rabbitmqctl";
 import type { Broker, Node } from "../../sandbox/broker";
+import { PROMETHEUS_PLUGIN } from "../../sandbox/broker";
 import { FEED_PATH, type FeedCommand } from "../../sandbox/host/feed-protocol";
 import { shellHandler } from "../site/shell-handler";
 import { CTL_PATH, ctlRequestSchema, type CtlResponse } from "./ctl-protocol";
@@ -134,6 +136,8 @@ export function uiHandler({ broker, watcher, host, ports }: UiSetup): RequestLis
       if (!hasRole(user, "administrator")) throw new HttpError(401, "not_authorized", "Not administrator user");
     }
     if (request.url === CTL_PATH && request.method === "POST") reply(response, await control(request, first));
+    else if (request.url?.startsWith("/metrics") && first.plugins.has(PROMETHEUS_PLUGIN))
+      reply(response, handleMetricsRequest(first, request.url));
     else if (request.url !== FEED_PATH) (servePage ??= shellHandler("broker"))(request, response);
     else if (request.method === "GET") addViewer(response);
     else reply(response, request.method === "POST" ? await obey(request) : emptyResponse(405, { allow: "GET, POST" }));

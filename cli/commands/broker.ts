@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { readFileSync } from "node:fs";
 import { Broker, DEFAULT_LIMITS, DEFAULT_RELEASE, type Node, numberedNodes, RELEASES } from "../../sandbox/broker";
+import { PLUGINS, withDependencies } from "../../sandbox/containers/rabbitmq/plugins";
 import type { ReleaseName } from "../../sandbox/events/broker-events";
 import { wallClock } from "../../sandbox/host/wall-clock";
 import { Random } from "../../sandbox/time/random";
@@ -17,6 +18,7 @@ interface BrokerOptions {
   host?: string;
   definitions?: string;
   nodes?: number;
+  plugins: string[];
   rabbitmq: ReleaseName;
 }
 
@@ -58,7 +60,7 @@ function createBroker(count: number | undefined, release: ReleaseName, defaultUs
   return broker;
 }
 
-async function runBroker({ port, uiPort, host, definitions, nodes, rabbitmq }: BrokerOptions): Promise<void> {
+async function runBroker({ port, uiPort, host, definitions, nodes, plugins, rabbitmq }: BrokerOptions): Promise<void> {
   // An empty host would mean every address, which nobody asked for.
   if (host?.trim() === "") throw new UserError("--host is empty. Give an address, or leave the option out.");
   if (port !== 0 && port === uiPort) throw new UserError(`--port and --ui-port are both ${port}. They must differ.`);
@@ -67,6 +69,7 @@ async function runBroker({ port, uiPort, host, definitions, nodes, rabbitmq }: B
   }
   const defaultUser = process.env["RABBITMQ_DEFAULT_USER"] || "guest";
   const broker = createBroker(nodes, rabbitmq, defaultUser);
+  for (const node of broker.nodes) node.plugins = new Set(withDependencies(plugins));
   const watcher = new Watcher(broker);
   if (definitions !== undefined) await loadDefinitions(broker, definitions);
 
@@ -109,6 +112,9 @@ export function register(program: Command): void {
       new Option("--rabbitmq <release>", "the release to simulate")
         .choices(Object.keys(RELEASES))
         .default(DEFAULT_RELEASE.name),
+    )
+    .addOption(
+      new Option("--plugins <name...>", "enable these plugins").choices(Object.keys(PLUGINS)).default([], "none"),
     )
     .option("--host <address>", "listen here instead of on loopback; the picture then asks for a login")
     .option("--definitions <file>", "load a RabbitMQ definitions file at start")

@@ -6,7 +6,7 @@ import { ToolError } from "../shell/tool-error";
 
 const TOPICS = [
   ["Programs", "python  node  npx tsx  pip  npm  bash  source"],
-  ["RabbitMQ", "rabbitmqctl  rabbitmq-plugins  curl  nc"],
+  ["RabbitMQ", "rabbitmqctl  rabbitmq-plugins  rabbitmqadmin  curl  nc"],
   ["", "docker  docker compose  (simulated)"],
   ["Files", "ls  cd  pwd  cat  cp  mv  rm  mkdir  touch"],
   ["Text", "echo  printf  grep  head  tail -f  wc  sort"],
@@ -27,7 +27,6 @@ const HINTS: [names: RegExp, hint: string][] = [
   [/^(ruby|gem|php|composer|javac?|mvn|gradle|go|dotnet|cargo)$/, "This machine runs only Python and JavaScript."],
   [/^(poetry|pipenv|uv|conda)$/, "No package manager is needed. Run a program with: python FILE"],
   [/^(yarn|pnpm|bun)$/, "Use npm and node."],
-  [/^rabbitmqadmin$/, "Use rabbitmqctl, or curl with the management API on port 15672."],
   [/^rabbitmq.*\.bat$/, "That is its name on Windows. Leave out the .bat."],
   [/^http$/, "Use curl."],
   [/^(jq|awk)$/, "Use grep, sed, cut or tr, or a line of python -c or node -e."],

@@ -19,6 +19,7 @@ import { pip, python, virtualEnvironment } from "./pip";
 import { PROCESS_TOOLS } from "./processes";
 import { RABBITMQ_TOOLS } from "./rabbitmq";
 import { rabbitmqPlugins } from "./rabbitmq-plugins";
+import { rabbitmqadmin } from "./rabbitmqadmin";
 import { bash, runFile } from "./scripts";
 import { sed } from "./sed";
 import { runWithNode, spawn } from "./spawn";
@@ -37,6 +38,7 @@ const TOOLS = new Map<string, Tool>(
     ...DOCKER_TOOLS,
     ...NETWORK_TOOLS,
     "rabbitmq-plugins": rabbitmqPlugins,
+    rabbitmqadmin,
     curl,
     wget,
     sed,

@@ -37,9 +37,17 @@ export const connecting: Rule = ({ world, tell }) => {
   // A program that tries again until the broker is up is doing right, so a refusal counts only if it ends the program.
   const lastRefusal = new Recent<number | undefined, EventOf<"socket.refused"> | undefined>();
 
+  /** By container, the default user that it did not make. */
+  const unseeded = new Map<string, string | undefined>();
+
   return {
+    "container.changed": ({ container, defaultUserSkipped }) => void unseeded.set(container, defaultUserSkipped),
+    "container.removed": ({ container }) => void unseeded.delete(container),
     "socket.refused": (event) => lastRefusal.set(event.pid, event),
-    "connection.opened": ({ pid }) => lastRefusal.set(pid, undefined),
+    "connection.opened"({ pid, user }) {
+      lastRefusal.set(pid, undefined);
+      for (const [container, name] of unseeded) if (name === user) unseeded.delete(container);
+    },
 
     "process.ended"({ pid, error }) {
       const refusal = lastRefusal.get(pid);
@@ -60,7 +68,15 @@ export const connecting: Rule = ({ world, tell }) => {
       const isMendedBy = (event: LogEvent): boolean =>
         event.type === "connection.opened" && event.user === user && event.vhost === vhost;
       const common = { severity: "error", source, subject: `${user} ${vhost}`, isMendedBy } as const;
-      if (reason === "login") {
+      const skipped = [...unseeded].find(([, name]) => name === user)?.[0];
+      if (reason === "login" && skipped !== undefined) {
+        tell({
+          ...common,
+          id: "no-default-user",
+          title: "The default user was never made",
+          message: `The broker refused ${code(user)}. The container ${code(skipped)} imported definitions at its first boot, and a blank node that does so makes no default user, whatever \`RABBITMQ_DEFAULT_USER\` says. Put the user and its permissions in the definitions file.`,
+        });
+      } else if (reason === "login") {
         tell({
           ...common,
           id: "login-refused",

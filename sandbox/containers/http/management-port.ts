@@ -1,5 +1,6 @@
-import type { ManagementResponse } from "../../admin/http";
+import type { ManagementRequest, ManagementResponse } from "../../admin/http";
 import { handleManagementRequest } from "../../admin/management";
+import { handleMetricsRequest } from "../../admin/metrics";
 import type { Node } from "../../broker";
 import type { Socket } from "../../kernel/socket";
 import { encodeText } from "../../bytes/text";
@@ -30,7 +31,21 @@ const FRONT_PAGE: ManagementResponse = {
 };
 
 /** Answers the requests of one connection to the management port. `loopback` lets `guest` log in. */
-export async function serveManagement(node: Node, socket: Socket, loopback: boolean): Promise<void> {
+export function serveManagement(node: Node, socket: Socket, loopback: boolean): Promise<void> {
+  return serveHttp(node, socket, (request) =>
+    request.path === "/" ? FRONT_PAGE : handleManagementRequest(node.broker, request, { node, loopback }),
+  );
+}
+
+export function serveMetrics(node: Node, socket: Socket, isPerObject: boolean): Promise<void> {
+  return serveHttp(node, socket, ({ path }) => handleMetricsRequest(node, path, isPerObject));
+}
+
+async function serveHttp(
+  node: Node,
+  socket: Socket,
+  answer: (request: ManagementRequest) => ManagementResponse,
+): Promise<void> {
   const reader = new HttpReader(readerOf(socket));
   function nextHead(): Promise<HttpHead | undefined> {
     const timer = node.broker.clock.setTimer(REQUEST_TIMEOUT_MS, () => socket.close());
@@ -50,13 +65,7 @@ export async function serveManagement(node: Node, socket: Socket, loopback: bool
         contentType: headerOf(headers, "Content-Type"),
       };
       const isLast = version === "HTTP/1.0" || /close/i.test(headerOf(headers, "Connection") ?? "");
-      socket.write(
-        encodeResponse(
-          path === "/" ? FRONT_PAGE : handleManagementRequest(node.broker, request, { node, loopback }),
-          method,
-          isLast,
-        ),
-      );
+      socket.write(encodeResponse(answer(request), method, isLast));
       if (isLast) break;
     }
   } catch (error) {

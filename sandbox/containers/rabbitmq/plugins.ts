@@ -1,3 +1,4 @@
+import { CONSISTENT_HASH_PLUGIN, PROMETHEUS_PLUGIN, SHOVEL_MANAGEMENT_PLUGIN, SHOVEL_PLUGIN } from "../../broker";
 import type { FileSystem } from "../../kernel/file-system";
 import { ToolError } from "../../shell/tool-error";
 import { NotSimulated } from "../errors";
@@ -11,7 +12,10 @@ export const MANAGEMENT_PLUGIN = "rabbitmq_management";
 export const PLUGINS: Record<string, string[]> = {
   [MANAGEMENT_PLUGIN]: ["rabbitmq_management_agent", "rabbitmq_web_dispatch"],
   rabbitmq_management_agent: [],
-  rabbitmq_prometheus: ["rabbitmq_management_agent", "rabbitmq_web_dispatch"],
+  [CONSISTENT_HASH_PLUGIN]: [],
+  [SHOVEL_PLUGIN]: [],
+  [SHOVEL_MANAGEMENT_PLUGIN]: [MANAGEMENT_PLUGIN, SHOVEL_PLUGIN],
+  [PROMETHEUS_PLUGIN]: ["rabbitmq_management_agent", "rabbitmq_web_dispatch"],
   rabbitmq_web_dispatch: [],
   // These change nothing that a client sees.
   rabbitmq_amqp1_0: [],
