@@ -8,7 +8,7 @@ import path from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { MAX_REQUEST_BYTES } from "../../sandbox/admin/management";
 import { spawnBroker, startBrokerProcess } from "./broker-process";
-import { call } from "./simulator";
+import { call } from "./call";
 
 type Running = Awaited<ReturnType<typeof startBrokerProcess>>;
 const basic = (login: string) => ({ authorization: `Basic ${btoa(login)}` });

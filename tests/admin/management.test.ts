@@ -6,7 +6,8 @@ import { RABBITMQCTL_COMMANDS, rabbitmqctl } from "../../sandbox/admin/rabbitmqc
 import { Broker } from "../../sandbox/broker/broker";
 import { Random } from "../../sandbox/time/random";
 import { VirtualClock } from "../../sandbox/time/virtual-clock";
-import { call, startSimulator } from "./simulator";
+import { call } from "./call";
+import { startSimulator } from "./simulator";
 import { populate } from "./transcripts";
 
 function newBroker(clock = new VirtualClock()) {

@@ -4,7 +4,8 @@
 import amqp from "amqplib";
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { call, type Target } from "./simulator";
+import { call } from "./call";
+import { type Target } from "./simulator";
 
 export const CTL_TRANSCRIPT = path.join(import.meta.dirname, "recorded/rabbitmqctl.txt");
 export const API_TRANSCRIPT = path.join(import.meta.dirname, "recorded/management.txt");

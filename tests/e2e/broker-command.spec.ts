@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { startBrokerProcess } from "../admin/broker-process";
-import { call } from "../admin/simulator";
+import { call } from "../admin/call";
 
 const test = base.extend<{ start: typeof startBrokerProcess }>({
   // oxlint-disable-next-line no-empty-pattern -- Playwright requires the first parameter to be a pattern.

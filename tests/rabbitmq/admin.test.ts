@@ -4,7 +4,8 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { call, startSimulator, type Target } from "../admin/simulator";
+import { call } from "../admin/call";
+import { startSimulator, type Target } from "../admin/simulator";
 import { API_TRANSCRIPT, CTL_TRANSCRIPT, playManagement, playRabbitmqctl, populate } from "../admin/transcripts";
 import { startRabbitMq, type RealRabbit } from "../support/rabbitmq";
 
