@@ -70,6 +70,14 @@ const spawn = z.object({
   detached: z.optional(z.boolean()),
 });
 
+const onPipe = { type: z.literal("pipe"), pipe: text };
+const pipe = z.discriminatedUnion("op", [
+  z.object({ ...onPipe, op: z.enum(["hold", "drop"]), end: z.enum(["read", "write"]), pid: id }),
+  z.object({ ...onPipe, op: z.literal("write"), data }),
+  z.object({ ...onPipe, op: z.literal("post"), count: size }),
+  z.object({ ...onPipe, op: z.literal("read"), bytes: size }),
+]);
+
 const effects = z.array(
   z.discriminatedUnion("type", [
     z.object({ type: z.literal("output"), stream: z.enum(["stdout", "stderr"]), data }),
@@ -77,6 +85,7 @@ const effects = z.array(
     z.object({ type: z.literal("file"), change }),
     z.object({ type: z.literal("took"), claims }),
     spawn,
+    pipe,
     z.object({ type: z.literal("kill"), pid: id, signal }),
     z.object({ type: z.enum(["resolve", "connect"]), socket, host: text, port, source }),
     z.object({ type: z.literal("listen"), socket, port, host: z.optional(text) }),

@@ -68,7 +68,10 @@ export class Children {
       inherit: spawn.inherit,
       nameless: parent.files.namelessFiles(),
     };
-    const closeEnds = (): void => [...ends, ...channels].forEach((end) => end.close());
+    const closeEnds = (): void => {
+      for (const end of [...ends, ...channels]) end.close();
+      this.kernel.pipes.release(pid);
+    };
 
     const job = this.run(spawn, { host: parent.spec.host, env: spawn.env, cwd: spawn.cwd, stdio, lineage });
     if (typeof job === "string") {

@@ -14,6 +14,7 @@ import type { Pace } from "./pace";
 import { Pids } from "./pids";
 import { Process, type ProcessSpec } from "./process";
 import { PROJECT_DIR } from "./protocol";
+import { SharedPipes } from "./shared-pipes";
 import type { Workers } from "./workers";
 
 export interface KernelOptions {
@@ -37,6 +38,7 @@ export class Kernel {
   readonly network: Network;
   /** The learner's own computer, where terminals open. */
   readonly host: Host;
+  readonly pipes = new SharedPipes();
   readonly processes = new Map<number, Process>();
   readonly pids = new Pids();
   readonly claims: Claims;
@@ -103,6 +105,7 @@ export class Kernel {
 
   ended({ pid }: Process, end: ProcessEnd): void {
     this.processes.delete(pid);
+    this.pipes.release(pid);
     this.emit({ type: "process.ended", at: this.clock.now(), pid, ...end });
   }
 

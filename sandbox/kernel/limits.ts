@@ -4,6 +4,8 @@ const MEBIBYTE = 1024 * 1024;
 export const LIMITS = {
   processes: 40,
   socketsPerProcess: 600,
+  /** Pipes and semaphores that processes share. */
+  sharedPipes: 10_000,
   /** Room for the largest entry that may be handed in, the starter, and what its programs write. */
   files: 10_000,
   fileBytes: 96 * MEBIBYTE,

@@ -16,6 +16,7 @@ import { LIMITS } from "./limits";
 import type { Kernel } from "./kernel";
 import { ProcessSockets } from "./process-sockets";
 import type { Effect, FromProcess, Input, ToProcess } from "./protocol";
+import type { PipeEffect } from "./shared-pipes";
 import { isFatal } from "./signals";
 import { SIGNAL_EXIT_CODES, writeText, type Job, type Signal, type Stdio } from "./streams";
 import { Usage } from "./usage";
@@ -346,6 +347,7 @@ export class Process implements Job, Claimant {
       } else if (effect.type === "file") this.files.apply(effect.change);
       else if (effect.type === "took") this.take(effect.claims);
       else if (effect.type === "spawn") this.children.start(effect);
+      else if (effect.type === "pipe") this.usePipe(effect);
       else if (effect.type === "kill") kernel.pids.kill(this.spec.host, effect.pid, effect.signal);
       else if (effect.type === "read-stdin") this.readStdin();
       else if (effect.type === "unsent") kernel.emit({ ...effect, type: "process.unsent", at, pid });
@@ -361,6 +363,13 @@ export class Process implements Job, Claimant {
     if (this.kernel.claims.take(this, claims) && !this.files.hasMissed(claims)) return;
     const reason = "another program changed or locked the same file during one long stretch of synchronous code";
     this.lack("a shared file", new Error(`${reason}, which this sandbox cannot put in order. Await a timer first.`));
+  }
+
+  private usePipe(effect: PipeEffect): void {
+    const { kernel, pid } = this;
+    // Processes that pass work to each other are not going in circles.
+    if (effect.op === "write" || effect.op === "post") kernel.activity.progress++;
+    kernel.pipes.apply(effect, { pid, give: (input) => this.give(input), exceed: (limit) => this.exceed(limit) });
   }
 
   private readStdin(): void {

@@ -8,6 +8,7 @@ import type { ProgramError } from "../events/log-event";
 import type { Signal, SourceLocation } from "../events/values";
 import type { Package } from "../packages/package";
 import type { FileImage, FileOperation, InodeState } from "./files/protocol";
+import type { PipeEffect, PipeInput } from "./shared-pipes";
 
 export const PROJECT_DIR = "/home/student/lab";
 
@@ -23,6 +24,7 @@ export type Input =
   | { type: "stdin-end" }
   /** The first process of a container gets only the signals for which it has a handler. */
   | { type: "signal"; signal: Signal; ifHandled?: boolean }
+  | PipeInput
   | { type: "spawned"; pid: number }
   | { type: "spawn-error"; pid: number; code: "ENOENT" | "EACCES" | "EAGAIN" }
   /** After a signal, `code` is 128 plus its number. All that the child wrote has arrived by now. */
@@ -68,6 +70,7 @@ export type Effect =
   /** The process has used these claims without asking, because it could not wait. */
   | { type: "took"; claims: string[] }
   | Spawn
+  | PipeEffect
   | { type: "kill"; pid: number; signal: Signal }
   /** Answered by `resolved` or `ENOTFOUND`. The port only says what the name was wanted for. */
   | { type: "resolve"; socket: number; host: string; port: number; source?: SourceLocation }
