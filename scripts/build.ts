@@ -5,7 +5,18 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import path from "node:path";
 import { bundle, bundled, ROOT, type BuildStep } from "./build/step";
 
-const STEPS = ["cli", "types", "sandbox", "node", "python", "packages", "webcontainer", "editor", "shell"];
+const STEPS = [
+  "cli",
+  "types",
+  "sandbox",
+  "node",
+  "python",
+  "python-stdlib",
+  "packages",
+  "webcontainer",
+  "editor",
+  "shell",
+];
 const STAMPS = path.join(ROOT, ".cache/build");
 
 interface Stamp {

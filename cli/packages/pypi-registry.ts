@@ -135,7 +135,7 @@ async function bundleFile(file: string): Promise<Bundled | Refused> {
   const wheel = readFileSync(file);
   try {
     const [notice] = wheelNotices(unzipSync(wheel, { filter: ({ name }) => name.includes(".dist-info/") }));
-    return { ...(await bundleWheel(path.basename(file), wheel)), notice: notice! };
+    return { ...(await bundleWheel(wheel)), notice: notice! };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { refusal: error.message };

@@ -51,7 +51,7 @@ class SharedPipe {
   take(bytes: number): Uint8Array {
     const wanted = Math.min(bytes, this.size, this.chunks.length > 0 ? this.size : 1);
     const taken = new Uint8Array(wanted);
-    for (let filled = 0; filled < wanted && this.chunks.length > 0; ) {
+    for (let filled = 0; filled < wanted && this.chunks.length > 0;) {
       const part = this.chunks[0]!.subarray(0, wanted - filled);
       taken.set(part, filled);
       filled += part.length;
@@ -76,7 +76,8 @@ export class SharedPipes {
       else if (effect.op === "write") this.write(pipe, effect.data, user);
       else if (effect.op === "read") this.read(pipe, effect.bytes, user);
     });
-    if (this.pipes.size > LIMITS.sharedPipes) user.exceed(`more than ${LIMITS.sharedPipes} pipes and locks were shared.`);
+    if (this.pipes.size > LIMITS.sharedPipes)
+      user.exceed(`more than ${LIMITS.sharedPipes} pipes and locks were shared.`);
     else if (effect.op === "write" && this.unreadBytes > LIMITS.socketBacklogBytes) {
       user.exceed(`it wrote ${mebibytes(LIMITS.socketBacklogBytes)} more to pipes than was read`);
     }

@@ -15,7 +15,7 @@ export interface Package {
   modules?: string[];
   /** Its console scripts, by name: whatever tells its runtime what to run. */
   commands?: Record<string, string>;
-  /** The groups of entry points in which it offers something to other packages. */
+  /** The entry points by which it offers something to other packages, each as `group name = target`. */
   plugins?: string[];
   /** It keeps state that follows asynchronous calls, which its runtime must know before a program starts. */
   asyncContext?: true;

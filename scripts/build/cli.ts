@@ -21,7 +21,9 @@ export const step: BuildStep = {
       platform: "node",
       format: "esm",
       target: "node20",
-      external: Object.keys(manifest.dependencies),
+      // Pyodide mentions `ws`, for sockets that Warren never lets it open.
+      external: [...Object.keys(manifest.dependencies), "ws"],
+      logOverride: { "direct-eval": "silent" },
       loader: { ".css": "text" },
     });
   },

@@ -1,20 +1,16 @@
 import { unzipSync, zipSync } from "fflate";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { Interpreter, type Libraries } from "../../sandbox/runtimes/python/interpreter";
 import { PYTHON_ASSETS } from "../../sandbox/runtimes/python/loader";
 import { takeSnapshot, toggleImage } from "../../sandbox/runtimes/python/snapshot";
+import { pyodideFile, standardLibrary } from "./python-library";
 import { pinnedWheels, WheelsUnavailable } from "./python-wheels";
 import { ASSETS, bundleForBrowser, ROOT, type BuildStep } from "./step";
 
 const SOURCE = "sandbox/runtimes/python";
 const output = path.join(ASSETS, "python");
-
-function pyodideFile(name: string): Buffer<ArrayBuffer> {
-  return readFileSync(createRequire(import.meta.url).resolve(`pyodide/${name}`));
-}
 
 /** Starts Python once, here, so that no browser has to: importing pika and the usual modules takes seconds. */
 async function makeSnapshot(code: Buffer<ArrayBuffer>, libraries: Libraries): Promise<Uint8Array> {
@@ -39,9 +35,12 @@ prepare(startup_modules)`);
   return snapshot;
 }
 
-async function buildAssets(wheels: Uint8Array[]): Promise<Record<keyof typeof PYTHON_ASSETS, Uint8Array>> {
+async function buildAssets(
+  library: Record<string, Uint8Array>,
+  wheels: Uint8Array[],
+): Promise<Record<keyof typeof PYTHON_ASSETS, Uint8Array>> {
   const code = pyodideFile("pyodide.asm.wasm");
-  const stdlib = pyodideFile("python_stdlib.zip");
+  const stdlib = zipSync(library, { level: 9, mtime: "2000-01-01" });
   const files = Object.fromEntries(wheels.flatMap((wheel) => Object.entries(unzipSync(wheel))));
   const packages = zipSync(files, { mtime: "2000-01-01" });
   return { code, stdlib, packages, snapshot: gzipSync(await makeSnapshot(code, { stdlib, packages }), { level: 9 }) };
@@ -53,7 +52,7 @@ function emptyOutput(): void {
 }
 
 export const step: BuildStep = {
-  reads: [`${SOURCE}/_warren`, `${SOURCE}/requirements.txt`],
+  reads: [`${SOURCE}/_warren`, `${SOURCE}/stdlib`, `${SOURCE}/requirements.txt`],
   output,
   async run() {
     let wheels: Uint8Array[];
@@ -66,7 +65,7 @@ export const step: BuildStep = {
       return error.message;
     }
 
-    const assets = await buildAssets(wheels);
+    const assets = await buildAssets(standardLibrary(), wheels);
     emptyOutput();
     for (const [name, file] of Object.entries(PYTHON_ASSETS)) {
       writeFileSync(path.join(output, file), assets[name as keyof typeof PYTHON_ASSETS]);

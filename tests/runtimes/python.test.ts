@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import type { LogEvent } from "../../sandbox/events/log-event";
 import { useSandbox } from "../support/sandbox";
 import { PYTHON_CASES } from "./python-programs";
+import { PROCESS_CASES } from "./python-processes";
 import { THREAD_CASES } from "./python-threads";
 
 const sandbox = useSandbox();
@@ -51,7 +52,7 @@ function runLive(source: string, command = "python main.py", replies: [cue: stri
 }
 
 describe("as CPython does", () => {
-  const cases = { ...PYTHON_CASES, ...THREAD_CASES };
+  const cases = { ...PYTHON_CASES, ...THREAD_CASES, ...PROCESS_CASES };
   test.each(Object.entries(cases))("%s", async (_, { files = {}, command = "python main.py", ...expected }) => {
     const { stdout = "", stderr = "", exitCode = 0 } = expected;
     expect((await sandbox.run(files, [command])).terminals[0]).toEqual({
@@ -383,14 +384,13 @@ describe("what the sandbox lacks", () => {
     events.flatMap((event) => (event.type === "process.unsupported" ? [event.feature] : []));
 
   test.each([
-    ["child processes", "import subprocess\nsubprocess.run(['ls'])"],
-    ["child processes", "import multiprocessing\nmultiprocessing.Process(target=print).start()"],
-    ["child processes", "import multiprocessing\nmultiprocessing.Pool(2)"],
-    ["child processes", "import multiprocessing\nmultiprocessing.Queue()"],
-    ["child processes", "from concurrent.futures import ProcessPoolExecutor\nProcessPoolExecutor().submit(print)"],
     [
       "TLS",
       "import pika, ssl\npika.BlockingConnection(pika.ConnectionParameters(port=5672, ssl_options=pika.SSLOptions(ssl.create_default_context())))",
+    ],
+    [
+      "one connection in two processes",
+      `${CONNECT}import os\nos.wait() if os.fork() else channel.basic_publish("", "jobs", "a")`,
     ],
     ["the tzdata package", "import zoneinfo\nzoneinfo.ZoneInfo('Europe/Oslo')"],
     ["the readline package", "import readline"],

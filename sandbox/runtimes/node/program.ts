@@ -114,7 +114,7 @@ export class Program implements LoopOwner {
     else if (input.type === "stdin") this.stdin.receive(input.data);
     else if (input.type === "stdin-end") this.stdin.receive(null);
     else if (input.type === "signal") this.onSignal(input.signal, input.ifHandled);
-    else this.sockets.receive(input);
+    else if (input.type !== "pipe") this.sockets.receive(input);
   }
 
   onSignal(signal: Signal, ifHandled = false): void {

@@ -13,6 +13,10 @@ def take() -> bytes:
 def ask(request: str, /) -> bytes:
     """Call one of the functions of requests.ts."""
 
+def write_pipe(pipe: str, data: bytes, /) -> None: ...
+def install_packages(names: str, /) -> None:
+    """Fetch them and what they need into site-packages. The process keeps its turn."""
+
 def add_thread(ident: int, stack: bytearray, /) -> None: ...
 def switch_thread(current: int, following: int, /) -> None:
     """Suspend the calling thread, until another switches back to it."""

@@ -4,10 +4,9 @@
 import type { SourceLocation } from "../../events/values";
 import { PROJECT_DIR } from "../../kernel/protocol";
 import type { Emscripten, Pointer } from "./emscripten";
+import { FRAME, THREAD_FRAME_WORD } from "./frames";
 
-// Field positions in CPython's thread state, frames, objects and code objects.
-const CURRENT_FRAME_WORD = 13;
-const [EXECUTABLE_WORD, PREVIOUS_WORD] = [0, 1];
+// Field positions in CPython's objects and code objects.
 const TYPE_WORD = 1;
 const FILENAME_WORD = 20;
 const REFERENCE_TAG = 1;
@@ -18,8 +17,8 @@ const PREFIX = new TextEncoder().encode(`${PROJECT_DIR}/`);
 export function callingLine(module: Emscripten): SourceLocation | undefined {
   const field = (owner: Pointer, word: number): Pointer => module.HEAPU32[owner / 4 + word]!;
   const thread = module._PyThreadState_Get();
-  for (let frame = field(thread, CURRENT_FRAME_WORD); frame !== 0; frame = field(frame, PREVIOUS_WORD)) {
-    const code = field(frame, EXECUTABLE_WORD) & ~REFERENCE_TAG;
+  for (let frame = field(thread, THREAD_FRAME_WORD); frame !== 0; frame = field(frame, FRAME.previous)) {
+    const code = field(frame, FRAME.executable) & ~REFERENCE_TAG;
     // Where C calls Python, there is a frame without code.
     if (field(code, TYPE_WORD) !== module._PyCode_Type) continue;
     const path = module._PyUnicode_AsUTF8(field(code, FILENAME_WORD));

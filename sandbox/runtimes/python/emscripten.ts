@@ -20,6 +20,10 @@ export interface Emscripten {
   HEAPU32: Uint32Array;
   ENV: Record<string, string>;
   FS: EmscriptenFiles;
+  MEMFS: { ops_table: Record<"file" | "dir", { stream: object }> };
+  GOT: Record<string, WebAssembly.Global>;
+  wasmTable: WebAssembly.Table;
+  growMemory(bytes: number): void;
   addFunction(callee: unknown, signature: string): Pointer;
   stackSave(): Pointer;
   stackRestore(position: Pointer): void;
@@ -50,6 +54,8 @@ export interface Emscripten {
   _PyByteArray_Size(bytes: Pointer): number;
   _PyDict_SetItemString(dictionary: Pointer, key: Pointer, value: Pointer): number;
   _PyLong_AsInt(integer: Pointer): number;
+  __PyEval_EvalFrameDefault: (thread: Pointer, frame: Pointer, throws: number) => Pointer;
+  _PyErr_SetNone(kind: Pointer): void;
   _PyErr_Clear(): void;
   _PyInterpreterState_Main(): Pointer;
   _PyThreadState_Get(): Pointer;

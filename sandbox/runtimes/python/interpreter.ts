@@ -10,10 +10,12 @@ import type { FileDriver } from "./files/file-driver";
 import { claiming, replaceFileCalls, setSqliteSleep, sqliteSleep } from "./files/system-calls";
 import { LocalTimes } from "./local-time";
 import { suspendable, suspending } from "./jspi";
+import { resumeFrames } from "./fork";
+import { Extensions } from "./packages/extensions";
 import { STACK_BYTES, Threads } from "./threads";
 
 /** Each is a zip file, mounted under a folder's name so that tracebacks show familiar paths. */
-const LIBRARY_PATHS = { stdlib: "/usr/lib/python3.14", packages: "/usr/lib/python3/dist-packages" };
+export const LIBRARY_PATHS = { stdlib: "/usr/lib/python3.14", packages: "/usr/lib/python3/dist-packages" };
 export type Libraries = Record<keyof typeof LIBRARY_PATHS, Uint8Array>;
 
 /** What `_warren_host.pyi` declares. Text is JSON. */
@@ -21,6 +23,8 @@ export interface Host {
   emit(effect: string): void;
   /** The bytes are a view of the interpreter's memory. */
   send(socket: number, data: Uint8Array): void;
+  writePipe(pipe: string, data: Uint8Array): void;
+  installPackages(names: string): Promise<void>;
   take(): Uint8Array;
   ask(request: string): Uint8Array;
   wait(request: string): Promise<void>;
@@ -49,6 +53,7 @@ export class Interpreter {
   module!: Emscripten;
   files: FileDriver | undefined;
   readonly localTimes = new LocalTimes(this);
+  readonly extensions = new Extensions(this);
   private memoryLimitBytes: number = LIMITS.pythonMemoryBytes;
   private readonly functions = new Map<string, Pointer>();
   private threads!: Threads;
@@ -107,15 +112,17 @@ export class Interpreter {
       throw new Error("Python refused its settings.");
   }
 
-  /** Runs `_warren.program.main`, which ends by a throw from the host. */
-  async runProgram(): Promise<void> {
+  /** Runs `_warren.program.main`, or the rest of a forked program. Either ends by a throw from the host. */
+  async runProgram(isFork: boolean): Promise<void> {
     this.memoryLimitBytes = LIMITS.pythonMemoryBytes;
     this.osErrorFactory = this.lookUp("_warren.errors", "make_os_error");
     this.sqliteSleeper = this.lookUp("_warren.files", "sqlite_sleep");
     this.localTimes.reset();
     const life = { run: this.lookUp("_warren.threads", "run"), leave: this.lookUp("_warren.threads", "leave") };
     this.threads = new Threads(this.module, life);
-    const main = suspendable(this.module._PyObject_CallNoArgs)(this.lookUp("_warren.program", "main"));
+    const main = isFork
+      ? resumeFrames(this.module, this.lookUp("_warren.fork", "InChild"), this.lookUp("_warren.fork", "return_into_c"))
+      : suspendable(this.module._PyObject_CallNoArgs)(this.lookUp("_warren.program", "main"));
     await Promise.race([main, this.threads.ended]);
   }
 
@@ -138,6 +145,7 @@ export class Interpreter {
     const { emscripten_resize_heap: resize } = calls;
     replaceFileCalls(calls, this);
     this.localTimes.replace(calls);
+    this.extensions.watch(calls);
     // Emscripten compiles a wrapper for each distinct function, and Python draws and plays nothing.
     const unused = Object.assign(() => {}, { sig: "v" });
     for (const name of Object.keys(calls)) if (GRAPHICS_AND_SOUND.test(name)) Object.assign(calls, { [name]: unused });
@@ -160,6 +168,8 @@ export class Interpreter {
     const functions = {
       emit: (_: Pointer, args: Pointer) => (this.host.emit(text(args)), none()),
       send: (_: Pointer, args: Pointer) => (this.host.send(integer(args, 0), bytes(args)), none()),
+      write_pipe: (_: Pointer, args: Pointer) => (this.host.writePipe(text(args), bytes(args).slice()), none()),
+      install_packages: suspending((_: Pointer, args: Pointer) => this.host.installPackages(text(args)).then(none)),
       take: () => this.makeBytes(this.host.take()),
       exit: (_: Pointer, args: Pointer) => this.host.exit(text(args)),
       release_memory_reserve: () => ((this.memoryLimitBytes = LIMITS.pythonMemoryBytes + MEMORY_RESERVE_BYTES), none()),

@@ -1,12 +1,15 @@
 import type { ProgramError } from "../../events/log-event";
 import type { Signal } from "../../events/values";
 import { LIMITS, mebibytes } from "../../kernel/limits";
-import type { Effect, Input } from "../../kernel/protocol";
+import type { Effect, Input, Spawn } from "../../kernel/protocol";
 import { Random } from "../../time/random";
 import type { ProcessLink } from "../process-link";
 import { callingLine } from "./calling-line";
 import { FileDriver } from "./files/file-driver";
+import { packProcess, unpackProcess } from "./fork";
 import type { Host, Interpreter } from "./interpreter";
+import type { Linkage } from "./packages/extensions";
+import { SitePackages } from "./packages/site-packages";
 import { answer, requestsOf } from "./requests";
 import { snapshotRestorer } from "./snapshot";
 
@@ -23,6 +26,13 @@ interface Ending {
   signal?: Signal;
 }
 
+/** What a forked child needs besides the memory. */
+interface Outside {
+  bundles: string[];
+  linkage: Linkage;
+  files: ReturnType<FileDriver["descriptors"]>;
+}
+
 /** Thrown through the interpreter's stack to drop a program. It has no ending if it was killed. */
 class Unwind extends Error {
   constructor(readonly ending?: Ending) {
@@ -33,6 +43,7 @@ class Unwind extends Error {
 /** Runs programs one after another in one interpreter, and resets it in place after each. */
 export class ProgramRunner {
   private readonly files: FileDriver;
+  private readonly packages: SitePackages;
   private readonly restoreMemory: () => void;
 
   constructor(
@@ -44,6 +55,7 @@ export class ProgramRunner {
       interpreter.module.FS.unlink(`/dev/${name}`);
       interpreter.module.FS.createDevice("/dev", name, () => crypto.getRandomValues(new Uint8Array(1))[0]!);
     }
+    this.packages = new SitePackages(interpreter.module);
     this.files = interpreter.files = new FileDriver(interpreter.module);
     this.restoreMemory = snapshotRestorer(interpreter.module, snapshot);
     this.restoreMemory();
@@ -55,17 +67,43 @@ export class ProgramRunner {
     link.canWait = true;
     this.files.attach(link);
     this.interpreter.host = this.hostFor(link);
-    const outcome = await this.interpreter.runProgram().then(
+    const outcome = await this.start(link).then(
       () => new Error("the interpreter stopped"),
       (thrown: unknown) => thrown,
     );
 
     const ending = outcome instanceof Unwind ? outcome.ending : reportCrash(link, outcome);
     if (ending) link.exit(ending.code, ending.error, ending.signal);
-    if (!(outcome instanceof Unwind) || this.interpreter.module.HEAPU8.length > REUSABLE_MEMORY_BYTES) return false;
+    if (!(outcome instanceof Unwind) || !this.canReset) return false;
+    this.packages.clear();
     this.files.clear();
     this.restoreMemory();
     return true;
+  }
+
+  private get canReset(): boolean {
+    const { module, extensions } = this.interpreter;
+    return !extensions.anyLoaded && module.HEAPU8.length <= REUSABLE_MEMORY_BYTES;
+  }
+
+  private async start(link: ProcessLink): Promise<void> {
+    const { inherit } = link.launch;
+    if (inherit) {
+      const { outside, restoreMemory } = unpackProcess<Outside>(this.interpreter.module, inherit);
+      await this.packages.mount(link, outside.bundles);
+      if (outside.linkage.steps.length > 0) restoreMemory();
+      this.interpreter.extensions.repeat(outside.linkage);
+      restoreMemory();
+      this.files.reopen(outside.files);
+    }
+    return this.interpreter.runProgram(inherit !== undefined);
+  }
+
+  private fork(link: ProcessLink, spawn: Spawn): void {
+    const { module, extensions } = this.interpreter;
+    const bundles = [...this.packages.mounted.keys()];
+    const outside: Outside = { bundles, linkage: extensions.describe(), files: this.files.descriptors() };
+    link.emit({ ...spawn, inherit: packProcess(module, outside) });
   }
 
   private hostFor(link: ProcessLink): Host {
@@ -76,7 +114,7 @@ export class ProgramRunner {
       memoryLimit: mebibytes(LIMITS.pythonMemoryBytes),
     };
     const { module } = this.interpreter;
-    const requests = requestsOf(this.interpreter, link);
+    const requests = { ...requestsOf(this.interpreter, link), fork: (spawn: Spawn) => this.fork(link, spawn) };
     let mail = packMail([launch]);
     return {
       take: () => mail.shift()!,
@@ -86,6 +124,8 @@ export class ProgramRunner {
         link.emit(isTraced ? { source: callingLine(module), ...effect } : effect);
       },
       send: (socket, data) => link.send(socket, data, callingLine(module)),
+      writePipe: (pipe, data) => link.emit({ type: "pipe", op: "write", pipe, data }),
+      installPackages: (names) => this.packages.install(link, JSON.parse(names) as string[]),
       ask: (request) => encoder.encode(JSON.stringify(answer(requests, request))),
       wait: async (request) => {
         const timeoutMs = JSON.parse(request) as number | null;
@@ -102,8 +142,9 @@ export class ProgramRunner {
 
 /** A JSON list, and then the bytes of each entry that has `data`. */
 function packMail(entries: (Input | object)[]): Uint8Array[] {
-  const list = JSON.stringify(entries.map((entry) => ("data" in entry ? { ...entry, data: true } : entry)));
-  return [encoder.encode(list), ...entries.flatMap((entry) => ("data" in entry ? [entry.data] : []))];
+  const dataOf = (entry: object): Uint8Array | undefined => (entry as { data?: Uint8Array }).data;
+  const list = JSON.stringify(entries.map((entry) => (dataOf(entry) ? { ...entry, data: true } : entry)));
+  return [encoder.encode(list), ...entries.flatMap((entry) => dataOf(entry) ?? [])];
 }
 
 /** Every clock and source of chance in the interpreter's C library ends in one of these. */

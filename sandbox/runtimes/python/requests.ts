@@ -5,6 +5,7 @@ import { rangeOf } from "../files/c-locks";
 import type { LockRequest, OpenFile } from "../files/open-file";
 import type { ProcessLink } from "../process-link";
 import type { FileStream } from "./files/emscripten-files";
+import type { Descriptor } from "./files/file-driver";
 import type { Interpreter } from "./interpreter";
 
 type LockArguments = [fd: number, mode: LockRequest["mode"], range?: [whence: number, start: number, length: number]];
@@ -38,6 +39,8 @@ export function requestsOf({ module, files, localTimes }: Interpreter, link: Pro
       stream.flags = stream.file.flags;
       return shared;
     },
+    describe_files: (fds: number[]) => files!.descriptors().filter((each) => "fd" in each && fds.includes(each.fd)),
+    adopt_files: (described: Descriptor[]) => files!.adopt(described),
     next_child_pid: () => link.pids.nextChild(),
     has_process: (pid: number) => link.pids.has(pid),
     time_zone: (tz: string | null) => localTimes.setZone(tz ?? undefined, link.peek()),

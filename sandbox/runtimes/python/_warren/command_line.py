@@ -12,7 +12,7 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import NoReturn
 
-from . import stdio
+from . import packages, stdio
 from .seams import replace
 
 USAGE = "usage: python [option] ... [-c cmd | -m mod | file | -] [arg] ..."
@@ -53,23 +53,27 @@ def _parse(args: list[str]) -> tuple[list[tuple[str, str]], list[str]]:
     return options, rest + args[end:]
 
 
-def _search_first(folder: str) -> None:
+def _search_first(folder: str | None) -> None:
     """Put a folder at the head of the import path, where its files shadow preloaded modules too."""
     extra = [os.path.abspath(path) for path in os.environ.get("PYTHONPATH", "").split(":") if path]
-    sys.path[:0] = [folder, *extra]
+    sys.path[:0] = extra
+    if folder is None:
+        return
+    sys.path.insert(0, folder)
     shadowing = {
         name.removesuffix(".py")
         for name in os.listdir(folder or ".")
         if name.endswith(".py") or os.path.isfile(os.path.join(folder, name, "__init__.py"))
     }
-    shadowing = (shadowing & sys.modules.keys()) - startup_modules - set(sys.builtin_module_names)
-    if shadowing:
-        for name in [name for name in sys.modules if name.partition(".")[0] in shadowing]:
-            del sys.modules[name]
+    packages.forget_modules((shadowing & sys.modules.keys()) - startup_modules - set(sys.builtin_module_names))
 
 
 def _run_file(name: str, namespace: dict[str, object], optimize: int) -> None:
     path = os.path.abspath(name)
+    if script := packages.console_script(path):
+        _search_first(None)
+        _execute(script, path, namespace, optimize)
+        return
     if os.path.isdir(path):
         _search_first(path)
         vars(runpy)["_run_module_as_main"]("__main__", alter_argv=False)
@@ -86,6 +90,10 @@ def _run_file(name: str, namespace: dict[str, object], optimize: int) -> None:
 
 def _run_text(source: str, name: str, namespace: dict[str, object], optimize: int) -> None:
     _search_first("")
+    _execute(source, name, namespace, optimize)
+
+
+def _execute(source: str, name: str, namespace: dict[str, object], optimize: int) -> None:
     program = compile(source, name, "exec", dont_inherit=True, optimize=optimize)
     vars(linecache)["_register_code"](program, source, name)
     exec(program, namespace)

@@ -1,12 +1,17 @@
-"""The kernel's side of sockets: their state, and the machine's news about them."""
+"""The kernel's side of sockets and pipes: their state, and the machine's news about them."""
 
 import errno
 import itertools
 import os
 from collections import deque
+from time import monotonic
+
+import _warren_host
 
 from . import machine
 from .errors import os_error
+from .shared_pipes import SharedPipe
+from .unsupported import refuse
 
 type Address = tuple[str, int]
 
@@ -16,10 +21,25 @@ _numbers = itertools.count(1)
 _by_number: dict[int, "Endpoint"] = {}
 by_port: dict[int, "Endpoint"] = {}
 by_descriptor: dict[int, "Endpoint"] = {}
+# The descriptors that a child gets unless it is told which.
+inheritable: set[int] = set()
+
+_close_in_c = os.close
 
 
 class Endpoint:
     """What a kernel would keep behind a socket's descriptor."""
+
+    # Once another process holds it too, the two directions of a pair are pipes of the machine's.
+    incoming: SharedPipe | None = None
+    outgoing: SharedPipe | None = None
+    # Gets what arrives here: the input of a child, where this is the output of another.
+    relay: "Endpoint | None" = None
+    # A port that several processes hold is listened on by the first of them to look for a connection.
+    is_lent = False
+    listens_from = 0.0
+    can_receive = blocking = True
+    descriptors = 0
 
     def __init__(self, number: int | None = None) -> None:
         self.number = next(_numbers) if number is None else number
@@ -38,14 +58,40 @@ class Endpoint:
         _by_number[self.number] = self
 
     def is_readable(self) -> bool:
-        return bool(self.received or self.backlog or self.at_end)
+        if self.is_lent and not self.known_to_machine and monotonic() >= self.listens_from:
+            self.announce()
+        return bool(self.received or self.backlog or self.at_end or (self.incoming and self.incoming.is_readable()))
+
+    def has_input(self, size: int) -> bool:
+        """Take up to `size` bytes from a shared pipe, if there are none here."""
+        self.check_own()
+        if self.incoming and not self.received and not self.at_end:
+            self.received += self.incoming.read(size)
+            self.at_end = not self.received and not self.incoming.has_writer and not self.incoming.size
+        return bool(self.received or self.at_end)
+
+    def write(self, payload: bytes) -> None:
+        if self.state != "connected" or not self.can_send or (self.twin and self.twin.state == "closed"):
+            self.check_own()
+            raise os_error(errno.EPIPE)
+        if self.twin:
+            self.twin.received += payload
+        elif self.outgoing:
+            self.outgoing.write(payload)
+        else:
+            _warren_host.send(self.number, payload)
+
+    def check_own(self) -> None:
+        if self.state == "foreign":
+            refuse("one connection in two processes", "Let each process open its own, after it has started.")
 
     def is_writable(self) -> bool:
         return self.state not in ("connecting", "listening")
 
-    def open_descriptor(self) -> int:
-        descriptor = os.open(os.devnull, os.O_RDWR)
+    def open_descriptor(self, descriptor: int | None = None) -> int:
+        descriptor = os.open(os.devnull, os.O_RDWR) if descriptor is None else descriptor
         by_descriptor[descriptor] = self
+        self.descriptors += 1
         return descriptor
 
     def tell(self, effect: str, fields: machine.Message | None = None) -> None:
@@ -68,6 +114,11 @@ class Endpoint:
         if self.state == "listening" and not self.known_to_machine:
             self.tell("listen", {"host": self.address[0], "port": self.address[1]})
 
+    def lend_port(self) -> None:
+        if self.known_to_machine:
+            self.tell("close")
+        self.is_lent, self.known_to_machine = True, False
+
     def close(self) -> None:
         self.state = "closed"
         _by_number.pop(self.number, None)
@@ -75,6 +126,10 @@ class Endpoint:
             del by_port[self.address[1]]
         while self.backlog:
             self.backlog.pop().close()
+        if self.incoming:
+            self.incoming.drop("read")
+        if self.outgoing:
+            self.outgoing.drop("write")
         if self.twin:
             self.twin.at_end = True
         elif self.known_to_machine:
@@ -82,6 +137,12 @@ class Endpoint:
 
     def receive(self, message: machine.Message) -> None:
         match message["type"]:
+            case "data" if self.relay:
+                _warren_host.send(self.relay.number, message["data"])
+            case "end" if self.relay:
+                self.relay.close()
+            case "socket-error" if self.is_lent:
+                self.known_to_machine, self.listens_from = False, monotonic() + 1
             case "data":
                 self.received += message["data"]
             case "end":
@@ -100,6 +161,23 @@ class Endpoint:
             case "socket-error":
                 self.error = getattr(errno, message["code"], errno.EHOSTUNREACH)
                 self.state, self.at_end, self.can_send = "failed", True, False
+
+
+def close_descriptor(descriptor: int) -> None:
+    endpoint = by_descriptor.pop(descriptor)
+    inheritable.discard(descriptor)
+    _close_in_c(descriptor)
+    endpoint.descriptors -= 1
+    if endpoint.descriptors <= 0:
+        endpoint.close()
+
+
+def after_fork() -> None:
+    """The machine's sockets stay with the parent."""
+    for endpoint in _by_number.values():
+        endpoint.backlog.clear()
+        if endpoint.known_to_machine:
+            endpoint.known_to_machine, endpoint.state = False, "foreign"
 
 
 def deliver(message: machine.Message) -> None:

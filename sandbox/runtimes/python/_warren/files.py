@@ -109,6 +109,10 @@ def tzset() -> None:
     )
 
 
+def after_fork() -> None:
+    ask("time_zone", _zone)
+
+
 def install() -> None:
     replace(fcntl, flock=flock, lockf=lockf, fcntl=control)
     replace(os, lockf=os_lockf, link=link, mkfifo=_refuse_named_pipe, F_ULOCK=0, F_LOCK=1, F_TLOCK=2, F_TEST=3)

@@ -1,20 +1,25 @@
 """Makes the interpreter that the snapshot holds."""
 
-import functools
 import gc
 import importlib
 import os
 import sys
-import zipimport
+
+from . import packages
+
+# Modules copy what they import, so each seam is replaced before its users load.
+SEAMS = """
+    system threads errors signals stdio network tracebacks files pipes processes fork packages unsupported dbm
+""".split()
 
 # Compiling a module takes far longer than a whole short program, so the usual ones are loaded once.
 PRELOADED = """
     _strptime _suggestions argparse ast asyncio base64 collections concurrent.futures.thread
-    configparser contextlib copy csv dataclasses datetime decimal difflib dotenv encodings.ascii
-    encodings.idna encodings.latin_1 encodings.utf_8_sig enum fractions functools getpass glob gzip hashlib
+    configparser contextlib copy csv dataclasses datetime decimal dotenv encodings.ascii
+    encodings.idna encodings.latin_1 encodings.utf_8_sig enum functools getpass glob gzip hashlib
     hmac http.client http.server itertools json logging.config logging.handlers math pathlib pickle
     pika pika.adapters.asyncio_connection pika.exchange_type pkgutil platform pprint queue random
-    sched secrets shutil sqlite3 statistics string tempfile textwrap tokenize typing unicodedata urllib.request uuid
+    sched secrets shutil sqlite3 string tempfile textwrap tokenize typing unicodedata urllib.request uuid
 """.split()
 
 
@@ -31,30 +36,14 @@ def _warm_caches() -> None:
 
 
 def prepare(startup_modules: set[str]) -> None:
-    # The zip importer compiles a module once to learn its file name, and again to run it.
-    importer = vars(zipimport)
-    importer["_get_module_code"] = functools.lru_cache(maxsize=1)(importer["_get_module_code"])
-
-    # Modules copy what they import, so each seam is replaced before its users load.
-    for name in (
-        "threads",
-        "errors",
-        "signals",
-        "stdio",
-        "network",
-        "tracebacks",
-        "processes",
-        "unsupported",
-        "files",
-        "dbm",
-    ):
+    for name in SEAMS:
         importlib.import_module(f"_warren.{name}").install()
     for name in (*PRELOADED, "_warren.program"):
         importlib.import_module(name)
     importlib.import_module("_warren.command_line").startup_modules.update(startup_modules)
     _warm_caches()
 
-    sys.path[:] = os.environ["PYTHONPATH"].split(":")
+    sys.path[:] = [packages.STDLIB, packages.SITE_PACKAGES, packages.BUILT_IN_FOLDER]
     os.environ.clear()
     gc.collect()
     gc.freeze()

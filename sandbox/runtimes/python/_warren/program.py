@@ -16,7 +16,7 @@ from typing import NoReturn
 
 import _warren_host
 
-from . import command_line, machine, stdio, tracebacks
+from . import command_line, inheritance, machine, packages, stdio, tracebacks
 from .seams import replace
 
 _WRITERS = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom)
@@ -67,6 +67,8 @@ def _finalize() -> None:
 def main() -> NoReturn:
     machine.launch.update(machine.read_mail()[0])
     os.environ.update(machine.launch["env"])
+    inheritance.take_over()
+    packages.begin()
     time.tzset()
     random.seed()
     machine.chance.seed(machine.launch["seed"])

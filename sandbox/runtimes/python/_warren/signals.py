@@ -17,6 +17,7 @@ from .unsupported import refuse
 _BETWEEN_PROCESSES = {
     f"SIG{name}" for name in "HUP INT QUIT ABRT KILL USR1 SEGV USR2 PIPE ALRM TERM CHLD WINCH".split()
 }
+_set_handler_in_c = vars(signal)["_signal"].signal
 _wakeup_descriptor = -1
 _handled = 0
 _alarm_interval = 0.0
@@ -38,8 +39,8 @@ def raise_signal(number: int, /) -> None:
         return
     _handled += 1
     # This is how asyncio hears of signals.
-    if (endpoint := endpoints.by_descriptor.get(_wakeup_descriptor)) and endpoint.twin:
-        endpoint.twin.received.append(number)
+    if endpoint := endpoints.by_descriptor.get(_wakeup_descriptor):
+        endpoint.write(bytes([number]))
     frame = sys._getframe()
     while is_ours(frame) and frame.f_back:
         frame = frame.f_back
@@ -54,12 +55,20 @@ def kill(pid: int, number: int, /) -> None:
     if not number:
         return
     name = signal.Signals(number).name
-    if pid == os.getpid():
+    if pid == os.getpid() and machine.current is not machine.main:
+        machine.interruptions.append(partial(raise_signal, number))
+    elif pid == os.getpid():
         raise_signal(number)
     elif name in _BETWEEN_PROCESSES:
         machine.emit({"type": "kill", "pid": pid, "signal": name})
     else:
         refuse(f"the signal {name}", "Use SIGTERM or SIGUSR1.")
+
+
+def _set_handler(number: int, handler: object, /) -> object:
+    if machine.current is not machine.main:
+        raise ValueError("signal only works in main thread of the main interpreter")
+    return _set_handler_in_c(number, handler)
 
 
 def set_wakeup_fd(descriptor: int, /, **_: bool) -> int:
@@ -107,6 +116,7 @@ def _receive(message: machine.Message) -> None:
 
 def install() -> None:
     machine.input_handlers["signal"] = _receive
+    replace(vars(signal)["_signal"], signal=_set_handler)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     replace(
         signal,

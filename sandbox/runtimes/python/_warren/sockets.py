@@ -2,14 +2,11 @@
 
 import _socket
 import errno
-import os
 import sys
 from collections.abc import Buffer, Callable, Iterable
 
-import _warren_host
-
 from . import machine
-from .endpoints import LOOPBACK, Address, Endpoint, by_descriptor, by_port
+from .endpoints import LOOPBACK, Address, Endpoint, by_descriptor, by_port, close_descriptor
 from .errors import os_error
 from .unsupported import refuse
 
@@ -99,9 +96,8 @@ class Socket:
         return descriptor
 
     def close(self) -> None:
-        if endpoint := by_descriptor.pop(self._descriptor, None):
-            os.close(self._descriptor)
-            endpoint.close()
+        if self._descriptor in by_descriptor:
+            close_descriptor(self._descriptor)
         self._descriptor = -1
 
     __del__ = close
@@ -123,7 +119,7 @@ class Socket:
     def setsockopt(self, level: int, option: int, value: object, /) -> None:
         self._options[level, option] = value
 
-    def getsockopt(self, level: int, option: int, /) -> object:
+    def getsockopt(self, level: int, option: int, _size: int = 0, /) -> object:
         if (level, option) == (_socket.SOL_SOCKET, _socket.SO_ERROR):
             return self._endpoint.take_error()
         return self._options.get((level, option), 0)
@@ -162,7 +158,7 @@ class Socket:
         listener = self._endpoint
         if listener.state != "listening":
             raise os_error(errno.EINVAL)
-        self._await(lambda: listener.backlog)
+        self._await(listener.is_readable)
         accepted = listener.backlog.popleft()
         return accepted.open_descriptor(), accepted.peer
 
@@ -175,7 +171,7 @@ class Socket:
             endpoint = by_descriptor[self._descriptor] = Endpoint()
         host, port = endpoint.peer = _parse(address)
         listener = by_port.get(port) if host in (LOOPBACK, "0.0.0.0", "::1") else None
-        if listener and listener.state == "listening" and not listener.known_to_machine:
+        if listener and listener.state == "listening" and not listener.known_to_machine and not listener.is_lent:
             accepted = Endpoint()
             accepted.join(endpoint)
             accepted.address = endpoint.peer
@@ -205,17 +201,11 @@ class Socket:
         endpoint.raise_error()
         if endpoint.state == "connecting":
             raise os_error(errno.EAGAIN)
-        twin = endpoint.twin
-        if endpoint.state != "connected" or not endpoint.can_send or (twin and twin.state == "closed"):
-            raise os_error(errno.EPIPE)
-        if twin:
-            twin.received += payload
-        else:
-            _warren_host.send(endpoint.number, payload)
-            # This is where two threads that share a connection trip over each other. A socket's buffered
-            # file is spared: it has a lock in C, which would take the second thread for the first.
-            if len(machine.threads) > 1 and sys._getframe(1).f_globals.get("__name__") != "socket":
-                machine.offer_switch()
+        endpoint.write(payload)
+        # This is where two threads that share a connection trip over each other. A socket's buffered
+        # file is spared: it has a lock in C, which would take the second thread for the first.
+        if len(machine.threads) > 1 and not endpoint.twin and sys._getframe(1).f_globals.get("__name__") != "socket":
+            machine.offer_switch()
         return len(payload)
 
     def sendall(self, data: Buffer, _flags: int = 0, /) -> None:
@@ -227,7 +217,10 @@ class Socket:
     def recv(self, size: int, flags: int = 0, /) -> bytes:
         endpoint = self._endpoint
         if endpoint.state not in ("connected", "connecting", "failed"):
+            endpoint.check_own()
             raise os_error(errno.ENOTCONN)
+        while endpoint.incoming and not endpoint.has_input(size):
+            self._await(endpoint.is_readable, flags)
         needed = size if flags & _socket.MSG_WAITALL else min(size, 1)
         self._await(lambda: len(endpoint.received) >= needed or endpoint.at_end, flags)
         if not endpoint.received:
@@ -253,6 +246,8 @@ class Socket:
             endpoint.can_send = False
             if endpoint.twin:
                 endpoint.twin.at_end = True
+            elif endpoint.outgoing:
+                endpoint.outgoing.drop("write")
             else:
                 endpoint.tell("shutdown")
 

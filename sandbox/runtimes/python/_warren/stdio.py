@@ -1,4 +1,4 @@
-"""Standard input, which has to block. Output goes through real descriptors, in file-mirror.ts."""
+"""Standard input, which has to block. Output goes through real descriptors, in files/file-driver.ts."""
 
 import builtins
 import getpass
@@ -95,6 +95,10 @@ def flush() -> None:
         with suppress(Exception):
             if stream:
                 stream.flush()
+
+
+def after_fork() -> None:
+    standard_input._requested = False
 
 
 def install() -> None:

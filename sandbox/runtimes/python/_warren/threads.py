@@ -3,6 +3,7 @@
 import _thread
 import importlib
 import itertools
+import os
 import reprlib
 import sys
 import traceback
@@ -17,10 +18,14 @@ from .seams import replace
 # What threads.ts lets Python use, and room for the C code that runs past Python's last check.
 STACK_BYTES = (300 + 64) * 1024
 
+fork_hooks: dict[str, list[Callable[[], object]]] = {"before": [], "after_in_parent": [], "after_in_child": []}
+
 _idents = itertools.count(machine.main.ident + 1)
 _handles: dict[int, "Handle"] = {}
 # The stack of the thread that ended last, which was still in use when it did.
 _last_stack: bytearray | None = None
+# In a forked child, the parent's threads. CPython still knows their frames, which point into their stacks.
+_inherited: list["Handle"] = []
 
 
 class Handle:
@@ -108,8 +113,24 @@ def _join_all() -> None:
     machine.block(lambda: all(handle.daemon for handle in _handles.values()))
 
 
+def _register_at_fork(**hooks: Callable[[], object]) -> None:
+    for when, hook in hooks.items():
+        fork_hooks[when].append(hook)
+
+
+def after_fork() -> None:
+    machine.main = machine.current
+    machine.threads[:] = [machine.current]
+    _inherited.extend(_handles.values())
+    for handle in _handles.values():
+        handle.done = handle.ident != get_ident()
+    _handles.clear()
+    preemption.stop()
+
+
 def install() -> None:
     preemption.install()
+    replace(os, register_at_fork=_register_at_fork)
     replace(
         _thread,
         **dict.fromkeys(("allocate_lock", "allocate", "LockType", "lock"), Lock),

@@ -42,7 +42,7 @@ def report_missing_package(error: BaseException, source: machine.Message) -> Non
     if package in WELL_KNOWN_PACKAGES or package in sys.stdlib_module_names:
         feature = f"the {package} package"
         machine.emit({"type": "unsupported", "feature": feature, **source})
-        advice = "It has pika, python-dotenv and most of the standard library."
+        advice = "`pip list` shows the packages that it has."
         print(f"\n{_explain(feature, advice)}", file=sys.stderr)
 
 

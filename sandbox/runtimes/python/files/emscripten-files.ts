@@ -52,6 +52,9 @@ export interface EmscriptenFiles extends PathCalls {
   mkdev(path: string, device: number): void;
   mkdirTree(path: string): void;
   writeFile(path: string, data: Uint8Array | string, options?: { flags?: string; canOwn?: boolean }): void;
+  readFile(path: string): Uint8Array;
+  createNode(parent: FileNode, name: string, mode: number): FileNode;
+  destroyNode(node: FileNode): void;
   createStream(stream: Omit<FileStream, "fd"> & { stream_ops: object; seekable: boolean }, fd?: number): FileStream;
   dupStream(stream: FileStream, fd: number): FileStream;
   close(stream: FileStream): void;

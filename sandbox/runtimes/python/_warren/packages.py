@@ -1,0 +1,97 @@
+"""The host's packages. Each is fetched when a program first imports it, and from then on is files like any other."""
+
+import functools
+import importlib
+import json
+import marshal
+import sys
+import zipimport
+from collections.abc import Iterable
+from importlib.machinery import PathFinder
+from types import CodeType
+
+import _warren_host
+
+from . import machine
+from .seams import replace
+
+STDLIB = "/usr/lib/python3.14"
+SITE_PACKAGES = "/usr/lib/python3/site-packages"
+BUILT_IN_FOLDER = "/usr/lib/python3/dist-packages"
+# Those that the snapshot holds, with their modules.
+BUILT_IN = {"pika": "pika", "python-dotenv": "dotenv"}
+COMMAND_FOLDER = "/usr/local/bin/"
+PYC_HEADER_BYTES = 16
+
+installed: dict[str, machine.Message] = {}
+fetched: set[str] = set()
+_by_module: dict[str, list[str]] = {}
+# Modules of the snapshot that this host has not installed.
+_absent: set[str] = set()
+
+
+def fetch(*names: str) -> None:
+    if wanted := [name for name in names if name not in fetched]:
+        _warren_host.install_packages(json.dumps(wanted))
+        fetched.update(wanted)
+
+
+class Fetcher:
+    """Finds nothing itself, but sees to it that the path finder can."""
+
+    @staticmethod
+    def find_spec(name: str, _path: object = None, _target: object = None) -> None:
+        if name in _by_module:
+            fetch(*_by_module[name])
+        elif name in _absent and not PathFinder.find_spec(name, [path for path in sys.path if path != BUILT_IN_FOLDER]):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+
+def forget_modules(names: Iterable[str]) -> None:
+    """Drop preloaded modules, with all that is in them."""
+    if forgotten := set(names):
+        for name in [name for name in sys.modules if name.partition(".")[0] in forgotten]:
+            del sys.modules[name]
+
+
+def begin() -> None:
+    for package in machine.launch["packages"]:
+        if installed.setdefault(package["name"], package) is package and "bundle" in package:
+            for module in package.get("modules", [package["name"]]):
+                _by_module.setdefault(module, []).append(package["name"])
+    _absent.update(module for name, module in BUILT_IN.items() if name not in installed)
+    forget_modules(_absent | (_by_module.keys() & BUILT_IN.values()))
+
+
+def console_script(path: str) -> str | None:
+    """Return the source that pip would have written to `path`."""
+    for package in installed.values() if path.startswith(COMMAND_FOLDER) else ():
+        if target := package.get("commands", {}).get(path.removeprefix(COMMAND_FOLDER)):
+            module, _, function = (part.strip() for part in target.partition("[")[0].partition(":"))
+            return f"import sys\nfrom {module} import {function.partition('.')[0]}\nsys.exit({function}())\n"
+    return None
+
+
+def _compile_library(path: str, source: bytes) -> CodeType:
+    """Take a module of the standard library ready-made, if a package has brought the bytecode along."""
+    if fetched:
+        try:
+            with open(f"{SITE_PACKAGES}/__pycache__/stdlib{path.removeprefix(STDLIB)}c", "rb") as file:
+                code: CodeType = marshal.loads(file.read()[PYC_HEADER_BYTES:])
+                return code
+        except FileNotFoundError:
+            pass
+    return compile(source, path, "exec", dont_inherit=True)
+
+
+def install() -> None:
+    # The zip importer compiles a module once to learn its file name, and again to run it.
+    get_code = functools.lru_cache(maxsize=1)(vars(zipimport)["_get_module_code"])
+    replace(zipimport, _get_module_code=get_code, _compile_source=_compile_library)
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), Fetcher)
+    replace(
+        PathFinder,
+        find_distributions=staticmethod(
+            lambda *args, **options: importlib.import_module("_warren_distributions").find(*args, **options)
+        ),
+    )

@@ -1,0 +1,57 @@
+// A Python package's bundle. Each file is deflated by itself, so a program pays only for those that it reads.
+
+import { deflateSync, inflateSync, unzipSync, zipSync } from "fflate";
+import { decodeText, encodeText } from "../../../bytes/text";
+
+/** Where programs find the files of all bundles. */
+export const SITE_PACKAGES = "/usr/lib/python3/site-packages";
+/** Among the site's assets: the compiled modules of the standard library, which come with any package. */
+export const STDLIB_BUNDLE = "python-stdlib/bytecode.zip";
+
+type Index = Record<string, [start: number, packedBytes: number, bytes: number]>;
+
+export function packBundle(files: Record<string, Uint8Array>): Uint8Array {
+  const packed = Object.entries(files).map(([path, bytes]) => [path, deflateSync(bytes, { level: 6 })] as const);
+  const data = new Uint8Array(packed.reduce((total, [, bytes]) => total + bytes.length, 0));
+  const index: Index = {};
+  let start = 0;
+  for (const [path, bytes] of packed) {
+    data.set(bytes, start);
+    index[path] = [start, bytes.length, files[path]!.length];
+    start += bytes.length;
+  }
+  return zipSync({ index: encodeText(JSON.stringify(index)), data: [data, { level: 0 }] }, { mtime: "2000-01-01" });
+}
+
+/** Paths are relative, and that of the top folder is empty. */
+export class Bundle {
+  readonly folders = new Map<string, Set<string>>();
+  private readonly index: Map<string, Index[string]>;
+  private readonly data: Uint8Array;
+
+  constructor(archive: Uint8Array) {
+    const { index, data } = unzipSync(archive);
+    this.index = new Map(Object.entries(JSON.parse(decodeText(index!)) as Index));
+    this.data = data!;
+    for (const path of this.index.keys()) this.list(path);
+  }
+
+  sizeOf(path: string): number | undefined {
+    return this.index.get(path)?.[2];
+  }
+
+  read(path: string): Uint8Array {
+    const [start, packedBytes, bytes] = this.index.get(path)!;
+    return inflateSync(this.data.subarray(start, start + packedBytes), { out: new Uint8Array(bytes) });
+  }
+
+  private list(path: string): void {
+    const slash = path.lastIndexOf("/");
+    const folder = path.slice(0, Math.max(slash, 0));
+    if (!this.folders.has(folder)) {
+      this.folders.set(folder, new Set());
+      if (folder) this.list(folder);
+    }
+    this.folders.get(folder)!.add(path.slice(slash + 1));
+  }
+}

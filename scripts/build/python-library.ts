@@ -1,0 +1,27 @@
+import { unzipSync } from "fflate";
+import { readdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { ROOT } from "./step";
+
+/** Modules that Pyodide omits, or that have to differ here. They are compiled only when a program imports them. */
+const OWN_MODULES = path.join(ROOT, "sandbox/runtimes/python/stdlib");
+/** Pyodide's bridge to JavaScript, which is never started. */
+const BRIDGE = /^_?pyodide\//;
+
+export function pyodideFile(name: string): Buffer<ArrayBuffer> {
+  return readFileSync(createRequire(import.meta.url).resolve(`pyodide/${name}`));
+}
+
+/** The source files of the standard library, as programs see it. */
+export function standardLibrary(): Record<string, Uint8Array> {
+  const pyodide = Object.entries(unzipSync(pyodideFile("python_stdlib.zip")))
+    .filter(([name]) => !BRIDGE.test(name))
+    // `sysconfig` finds its data by `sys.platform`.
+    .map(([name, source]) => [name.replace("_sysconfigdata__emscripten_", "_sysconfigdata__linux_"), source] as const);
+  const own = readdirSync(OWN_MODULES, { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".py"))
+    .toSorted()
+    .map((name) => [name.replaceAll(path.sep, "/"), readFileSync(path.join(OWN_MODULES, name))] as const);
+  return Object.fromEntries([...pyodide, ...own]);
+}
