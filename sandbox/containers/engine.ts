@@ -3,6 +3,7 @@ import type { Bridge } from "../kernel/bridge";
 import type { Host } from "../kernel/host";
 import type { Kernel } from "../kernel/kernel";
 import type { Stdio } from "../kernel/streams";
+import { descriptorOf, LANGUAGES } from "../languages/languages";
 import type { Commands } from "../shell/context";
 import type { Task } from "../shell/task";
 import { Random } from "../time/random";
@@ -113,6 +114,14 @@ export class DockerEngine {
     if (!builtIn && !container.isUp && [...this.containers].some(isInTheWay)) this.makeWay(client);
     container.start(stdin);
     this.reportIfStale(container);
+  }
+
+  /** Lets the workers of containers that will start together be made together. */
+  prepareFor(containers: Container[]): void {
+    for (const { image, runtime } of LANGUAGES.map(descriptorOf)) {
+      const { length } = containers.filter(({ isUp, spec }) => !isUp && spec.image.base.kind.name === image.name);
+      if (length > 1) this.kernel.workers.expect?.(runtime, length);
+    }
   }
 
   async remove(container: Container): Promise<void> {

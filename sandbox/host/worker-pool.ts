@@ -12,6 +12,8 @@ import { fairWatchdog } from "./watchdog";
 import { parseWorkerMessage } from "./worker-messages";
 
 const MAX_IDLE_PER_RUNTIME = 4;
+/** How many workers are started ahead of their programs, and how long they are kept for them. */
+const AHEAD = { workers: 12, keptMs: 10_000 };
 const START_TIMEOUT_MS = 120_000;
 const RESET_SECONDS = 2;
 /** A worker that was ended may take the frame with it seconds later, so whoever waits for the frame keeps asking. */
@@ -41,6 +43,7 @@ export class WorkerPool {
   private readonly workers = new Set<PooledWorker>();
   private readonly requests = new Set<Request>();
   private readonly keptWarm = new Set<RuntimeName>();
+  private readonly expected = new Map<RuntimeName, { count: number }>();
   private lastId = 0;
   private lastWoken: PooledWorker | undefined;
 
@@ -61,8 +64,21 @@ export class WorkerPool {
     this.keptWarm.add(runtime);
   }
 
+  expect(runtime: RuntimeName, count: number): void {
+    const expectation = { count: Math.min(count, AHEAD.workers) };
+    this.expected.set(runtime, expectation);
+    wallClock.setTimer(AHEAD.keptMs, () => (expectation.count = 0));
+    // Whoever asks for a worker will hear why the runtime cannot be loaded.
+    this.load(runtime).then(
+      () => this.balance(runtime),
+      () => {},
+    );
+  }
+
   acquire(runtime: RuntimeName, listener: WorkerListener): Promise<ProcessWorker> {
     return this.request(runtime, (worker) => {
+      const expectation = this.expected.get(runtime);
+      if (expectation?.count) expectation.count--;
       Object.assign(worker, { state: "leased", used: true, listener });
       return {
         post: (message) => (this.lastWoken = worker).port.postMessage(message),
@@ -137,8 +153,9 @@ export class WorkerPool {
       const [worker] = inState("idle");
       if (worker) request.grant(worker);
     }
-    for (const worker of inState("idle").slice(MAX_IDLE_PER_RUNTIME)) this.remove(worker);
-    const wanted = waiting().length + (this.keptWarm.has(runtime) ? 1 : 0);
+    const expected = this.expected.get(runtime)?.count ?? 0;
+    for (const worker of inState("idle").slice(Math.max(MAX_IDLE_PER_RUNTIME, expected))) this.remove(worker);
+    const wanted = Math.max(expected, waiting().length + (this.keptWarm.has(runtime) ? 1 : 0));
     for (let coming = inState("starting", "idle", "resetting").length; coming < wanted; coming++) this.start(runtime);
   }
 
@@ -168,6 +185,7 @@ export class WorkerPool {
     if (worker.state !== "starting") return this.balance(worker.runtime);
     // Starting another would only fail again.
     this.keptWarm.delete(worker.runtime);
+    this.expected.delete(worker.runtime);
     const error = new Error(`The runtime could not start: ${reason}`);
     for (const request of this.requests) if (request.runtime === worker.runtime) request.refuse(error);
   }

@@ -18,6 +18,8 @@ export interface ProcessWorker {
 export interface Workers {
   /** Rejects, with a reason fit for the learner, if the runtime cannot be loaded. */
   acquire(runtime: RuntimeName, listener: WorkerListener): Promise<ProcessWorker>;
+  /** So many programs are about to start. On the virtual clock they would otherwise wait for their workers one by one. */
+  expect?(runtime: RuntimeName, count: number): void;
   /** The bytes of a package's bundle. Rejects, with a reason fit for the learner, if it cannot be downloaded. */
   bundle(path: string): Promise<Uint8Array>;
   /** Calls back when a turn that starts now has computed for so long. */

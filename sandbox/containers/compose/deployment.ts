@@ -122,6 +122,7 @@ export class Deployment {
 
   /** Starts each service as soon as what it depends on allows. */
   async start(names: string[]): Promise<void> {
+    this.engine.prepareFor(this.containersOf(names));
     const started = new Map<string, Promise<void>>();
     const startService = async (name: string): Promise<void> => {
       await Promise.all(this.dependenciesOf(name).map(async ([other]) => started.get(other)));

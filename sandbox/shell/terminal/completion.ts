@@ -14,8 +14,14 @@ const SUBCOMMANDS: [before: RegExp, words: string][] = [
     /\blist_queues\s.*$/,
     "name messages messages_ready messages_unacknowledged consumers durable arguments policy type",
   ],
-  [/\bdocker[\s-]+compose\s+$/, "build config down exec logs ps pull restart start stop up"],
-  [/\bdocker\s+$/, "build compose exec images kill logs port ps pull restart rm run start stop volume"],
+  [
+    /\bdocker[\s-]+compose\s+$/,
+    "build config down exec kill logs pause ps pull restart run scale start stop unpause up",
+  ],
+  [
+    /\bdocker\s+$/,
+    "build compose exec images inspect kill logs network pause port ps pull restart rm run start stop unpause volume",
+  ],
   [/\bdocker\b.*\bexec\s.*$/, "rabbitmq rabbitmqctl rabbitmq-plugins rabbitmq-diagnostics"],
   [/\bnpm\s+$/, "init install list run start"],
   [/\bpip3?\s+$/, "freeze install list show"],

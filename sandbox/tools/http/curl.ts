@@ -176,6 +176,9 @@ export async function curl(call: Call): Promise<number> {
       if (!(error instanceof CurlError)) throw error;
       if (!options.has("s") || options.has("S")) call.warn(error.message);
       status = error.status;
+      // A Dockerfile that downloads something is no mistake.
+      const isFar = url.startsWith("https:") || (status === 6 && /^(\w+:\/\/)?[\w.-]+\.[a-z]+(\W|$)/.test(url));
+      if (isFar) call.machine.docker.guests.get(call.shell.context.host)?.lack("the internet");
     }
     call.print(transfer.summary(options.value("w") ?? ""));
   }
