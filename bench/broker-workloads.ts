@@ -10,6 +10,8 @@ export interface Flow {
   queues?: number;
   /** How many confirms the producer may be waiting for. Without it, confirms are off. */
   confirmWindow?: number;
+  /** Use quorum queues, and not exclusive ones. */
+  quorum?: boolean;
 }
 
 /** One producer and one consumer on separate connections: transient messages, an ack for each, prefetch 200. */
@@ -27,7 +29,10 @@ export async function deliveriesPerSecond(url: string, flow: Flow): Promise<numb
   const exchange = queues > 1 ? "amq.fanout" : "";
   let key = "";
   for (let i = 0; i < queues; i++) {
-    key = (await consumer.assertQueue("", { exclusive: true, durable: false })).queue;
+    const declared = flow.quorum
+      ? consumer.assertQueue(crypto.randomUUID(), { arguments: { "x-queue-type": "quorum" } })
+      : consumer.assertQueue("", { exclusive: true, durable: false });
+    key = (await declared).queue;
     if (exchange) await consumer.bindQueue(key, exchange, "");
     await consumer.consume(key, (message) => {
       consumer.ack(message!);

@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startBrokerProcess } from "../tests/admin/broker-process";
 import { startRabbitMq } from "../tests/support/rabbitmq";
 import { connectionsPerSecond, deliveriesPerSecond, type Flow } from "./broker-workloads";
+import { compared, residentMiB } from "./compare";
 import { median, type Figure } from "./figure";
 
 interface Server {
@@ -44,18 +45,6 @@ const WORKLOADS: Workload[] = [
 function cpuMicroseconds({ pid }: Server): number {
   const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1]!.split(" ").slice(11);
   return (Number(user) + Number(system)) * MICROSECONDS_PER_TICK;
-}
-
-function residentMiB({ pid }: Server): number {
-  return Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024;
-}
-
-/** `values` are Warren's and RabbitMQ's. */
-function compared(work: string, unit: string, values: number[], factor?: number): Figure {
-  const [value, real] = values as [number, number];
-  const advantage = unit.endsWith("/s") ? value / real : real / value;
-  const target = factor ? { text: `${factor}× better`, met: advantage >= factor } : undefined;
-  return { work, value, unit, baseline: { name: "RabbitMQ", value: real }, target };
 }
 
 /** The brokers take turns, so that a noisy moment does not fall on one alone. */

@@ -6,6 +6,7 @@ import { Random } from "../sandbox/time/random";
 import { VirtualClock } from "../sandbox/time/virtual-clock";
 import { medianOf, type Figure } from "./figure";
 import { openPicturePage } from "./picture/open-page";
+import { READ_FRAMES, sendTraffic, WATCH_FRAMES } from "./picture/traffic";
 
 const BURST = 10_000;
 const HOUR_RATE = 100;
@@ -34,25 +35,6 @@ const [sent, taken] = process.argv.slice(2).map(Number);
   await out.close(); await back.close(); await producer.close(); await consumer.close();
 })();
 `;
-
-async function sendTraffic(page: Page, sent: number, taken: number): Promise<number> {
-  const output = await page.evaluate((command) => picture.run(command), `node traffic.js ${sent} ${taken}`);
-  const rate = /rate (\d+) end/.exec(output.replaceAll(/\p{Cc}\[\d*m/gu, ""))?.[1];
-  if (!rate) throw new Error(`The traffic program failed:\n${output}`);
-  return Number(rate);
-}
-
-// Strings, since tsx adds a helper of its own to named functions, which the page lacks.
-const WATCH_FRAMES = `
-  globalThis.watched = { frames: 0, longestMs: 0, startMs: performance.now() };
-  new PerformanceObserver((list) => {
-    for (const task of list.getEntries()) watched.longestMs = Math.max(watched.longestMs, task.duration);
-  }).observe({ type: "longtask" });
-  requestAnimationFrame(function count() {
-    watched.frames++;
-    if (!watched.isOver) requestAnimationFrame(count);
-  });`;
-const READ_FRAMES = `(watched.isOver = true, [watched.frames / ((performance.now() - watched.startMs) / 1000), watched.longestMs])`;
 
 async function measureBurst(page: Page): Promise<Figure[]> {
   const left = 1_234;

@@ -10,6 +10,7 @@ import { PLAYGROUND } from "../work/work";
 import { Notice } from "../workbench/notices";
 import { Panes } from "../workbench/panes";
 import { useBench, type Bench } from "../workbench/use-bench";
+import { useNodeCount } from "./node-count";
 import { ShareButton } from "./share-button";
 import { fromFragment, isShareFragment, type Shared } from "./share-link";
 import { PROGRAMS, STARTERS } from "./starters";
@@ -56,7 +57,8 @@ interface PlaygroundBenchProps {
 }
 
 function PlaygroundBench({ linkProblem, ...options }: PlaygroundBenchProps): ReactNode {
-  const bench = useBench({ ...options, programs: PROGRAMS, broker: "running", runtime: "built-in" });
+  const { broker, choice } = useNodeCount();
+  const bench = useBench({ ...options, programs: PROGRAMS, broker, runtime: "built-in" });
   const { live, project, announce } = bench;
   useEffect(() => live && keepTopology(live.machine, project, (text) => announce({ text })), [live, project, announce]);
 
@@ -66,7 +68,14 @@ function PlaygroundBench({ linkProblem, ...options }: PlaygroundBenchProps): Rea
     options.slug !== PLAYGROUND && <SharedNotice bench={bench} />
   );
   return (
-    <Panes bench={bench} title="Playground" editable notice={notice} primary={<ShareButton project={project} />} />
+    <Panes
+      bench={bench}
+      title="Playground"
+      editable
+      notice={notice}
+      secondary={choice}
+      primary={<ShareButton project={project} />}
+    />
   );
 }
 

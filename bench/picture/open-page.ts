@@ -6,7 +6,7 @@ import { DIST, ROOT } from "../../scripts/build/step";
 const HTML = `<!doctype html><html lang="en"><title>Picture</title><link rel="stylesheet" href="/page.css">
 <main style="height: 100vh"></main><script src="/page.js"></script>`;
 
-export async function openPicturePage(browser: Browser): Promise<Page> {
+export async function openPicturePage(browser: Browser, nodes = 1): Promise<Page> {
   const { outputFiles } = await build({
     entryPoints: [path.join(ROOT, "bench/picture/page.tsx")],
     outdir: "/",
@@ -22,7 +22,7 @@ export async function openPicturePage(browser: Browser): Promise<Page> {
     const contentType = file ? `text/${pathname.endsWith(".css") ? "css" : "javascript"}` : "text/html";
     return route.fulfill({ contentType: `${contentType}; charset=utf-8`, body: file?.text ?? HTML });
   });
-  await page.goto("http://localhost/");
+  await page.goto(`http://localhost/?nodes=${nodes}`);
   await page.evaluate(() => picture.warm());
   return page;
 }

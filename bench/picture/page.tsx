@@ -9,7 +9,8 @@ import type { BrokerFeed } from "../../sandbox/host/api";
 import { createSandbox } from "../../sandbox/host/client";
 
 const sandbox = createSandbox({ assetsUrl: "/assets/" });
-const machine = sandbox.startMachine({ files: {}, broker: "running" });
+const nodes = Number(new URLSearchParams(location.search).get("nodes"));
+const machine = sandbox.startMachine({ files: {}, broker: { nodes } });
 const listeners = new Set<(events: LogEvent[]) => void>();
 
 const feed: BrokerFeed = {

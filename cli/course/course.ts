@@ -23,6 +23,7 @@ export function outlineOf({ config }: Course, lessons: LessonOutline[]): CourseO
     title: config.title,
     description: config.description,
     languages: config.languages,
+    rabbitmq: config.rabbitmq,
     chapters: config.chapters.map((chapter) => ({
       ...chapter,
       lessons: chapter.lessons.flatMap((entry) => bySlug.get(slugOf(entry)) ?? []),

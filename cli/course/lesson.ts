@@ -1,5 +1,6 @@
 import path from "node:path";
 import { withExamples } from "../../sandbox/grader/load-checks";
+import { withRelease } from "../../sandbox/lesson/broker-setup";
 import type { FullLesson, PublicLesson } from "../../sandbox/lesson/compiled";
 import type { Package } from "../../sandbox/packages/package";
 import { lessonPackages } from "../packages/course-packages";
@@ -46,6 +47,7 @@ export async function compileLesson(course: Course, slug: string): Promise<Compi
   const lesson = {
     slug,
     ...frontMatter.value,
+    broker: withRelease(frontMatter.value.broker, course.config.rabbitmq),
     packages: packages.all,
     code,
     checks,

@@ -104,6 +104,11 @@ export class Broker {
     return this.nodes.find((node) => node.name === name);
   }
 
+  /** A node may take the place of one with its name. */
+  hasRoomFor(name: string): boolean {
+    return this.nodes.length < this.limits.nodes || this.node(name) !== undefined;
+  }
+
   queues(): Queue[] {
     return [...this.vhosts.values()].flatMap((vhost) => [...vhost.queues.values()]);
   }

@@ -76,6 +76,12 @@ export const RELEASES: Record<ReleaseName, Release> = {
 export const DEFAULT_RELEASE = RELEASES["4.2"];
 export const RABBITMQ_VERSION = DEFAULT_RELEASE.version;
 
+/** What runs for an image's tag, such as `4.2.5-management`. One that names no minor release means the newest. */
+export function releaseFor(tag: string): Release {
+  const [, major = Infinity, minor = Infinity] = /^(\d+)(?:\.(\d+))?/.exec(tag) ?? [];
+  return RELEASES[(Number(major) - 4 || Number(minor) - 3) < 0 ? "4.2" : "4.3"];
+}
+
 /** The release as a `rabbitmq.conf` changes it. */
 export function configuredRelease(release: Release, setting: (key: string) => string | undefined): Release {
   const entries = DEPRECATED_FEATURES.flatMap((feature) => {

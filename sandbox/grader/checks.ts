@@ -10,6 +10,7 @@ export type { LabCompose, UpOptions } from "./lab-compose";
 export type { LabContainer } from "./lab-container";
 export type { HttpOptions, HttpResponse } from "./lab-http";
 export type { SqlRow, SqlValue } from "./lab-sql";
+export type { LabCluster } from "./lab-cluster";
 export type { Limit, Repeats } from "./promises";
 export type { RunningProgram } from "./running-program";
 export type { Delivery, Message } from "./traffic";

@@ -8,6 +8,7 @@ import { toMilliseconds, type Duration } from "./duration";
 import { PATIENCE, ProgramExpectation, QueueExpectation } from "./expectations";
 import { CheckFailure, type Complaint } from "./failure";
 import { LabBroker } from "./lab-broker";
+import { LabCluster } from "./lab-cluster";
 import { LabCompose } from "./lab-compose";
 import { sendRequest, type HttpOptions, type HttpResponse } from "./lab-http";
 import { runQuery, type SqlRow, type SqlValue } from "./lab-sql";
@@ -21,6 +22,7 @@ import type { Delivery, Message } from "./traffic";
 export class Lab extends Launcher {
   /** The virtual host `/`. */
   readonly broker: LabBroker;
+  readonly cluster: LabCluster;
   readonly compose: LabCompose;
 
   /** @internal */
@@ -31,6 +33,7 @@ export class Lab extends Launcher {
   ) {
     super(scene, language);
     this.broker = new LabBroker(scene);
+    this.cluster = new LabCluster(scene);
     this.compose = new LabCompose(scene, language);
   }
 

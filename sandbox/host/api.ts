@@ -3,6 +3,7 @@ import type { LogLine } from "../containers/container-log";
 import type { LogEvent, RuntimeName } from "../events/log-event";
 import type { Note } from "../events/note";
 import type { CheckRequest, CheckResult, Verdict } from "../grader/verdict";
+import type { BrokerSetup } from "../lesson/broker-setup";
 import type { FileContent, Files } from "../lesson/files";
 import type { Package } from "../packages/package";
 
@@ -51,7 +52,7 @@ export type FileUpdates = Record<string, FileContent | null>;
 
 export interface MachineSetup {
   files: Files;
-  broker: "running" | "stopped";
+  broker: BrokerSetup;
   /** Besides those that are built in. */
   packages?: Package[];
 }

@@ -1,3 +1,5 @@
+import type { ReleaseName } from "../events/broker-events";
+import type { BrokerSetup } from "./broker-setup";
 import type { Files } from "./files";
 import { LANGUAGES, type Language } from "../languages/languages";
 import type { Package } from "../packages/package";
@@ -45,14 +47,15 @@ export interface CourseOutline {
   title: string;
   description: string;
   languages: Language[];
+  /** Absent for the default release. */
+  rabbitmq?: ReleaseName;
   chapters: { title: string; description?: string; lessons: LessonOutline[] }[];
 }
 
 /** A lesson as a built site holds it. */
 export interface PublicLesson extends LessonOutline {
   programs: Program[];
-  /** Whether RabbitMQ is up when a machine starts. */
-  broker: "running" | "stopped";
+  broker: BrokerSetup;
   runtime: "built-in" | "webcontainer";
   /** What its machine has besides the built-in packages. A site leaves this out where it is just the course's list. */
   packages?: Package[];

@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { LANGUAGES } from "../languages/languages";
+import { MAX_NODES, RELEASE_NAMES } from "./broker-setup";
 
 export const slugSchema = z
   .string()
@@ -46,6 +47,11 @@ export const courseSchema = z.strictObject({
     .default([...LANGUAGES])
     .describe("The languages on offer. A new student starts in the first."),
   publishSolutions: z.boolean().default(false).describe("Whether students may see solutions."),
+  rabbitmq: z
+    // YAML reads 4.3 as a number unless it is in quotes.
+    .preprocess((value) => (typeof value === "number" ? String(value) : value), z.enum(RELEASE_NAMES))
+    .optional()
+    .describe("The release of RabbitMQ that lessons start with. The default is 4.2."),
   packages,
   chapters: z
     .array(z.strictObject({ title: text, description: text.optional(), lessons: z.array(lessonEntry) }))
@@ -73,7 +79,12 @@ export const frontMatterSchema = z.strictObject({
   summary: text.default("").describe("One sentence for the home page."),
   minutes: z.int().positive().default(15).describe("How long the lesson takes."),
   programs: z.array(program).default([]).describe("What the student hands in, and what Run offers."),
-  broker: z.enum(["running", "stopped"]).default("running").describe("Whether RabbitMQ is up at the start."),
+  broker: z
+    .union([z.enum(["running", "stopped"]), z.strictObject({ nodes: z.int().min(1).max(MAX_NODES) })], {
+      error: `give running, stopped, or a cluster of up to ${MAX_NODES} nodes, as in { nodes: 3 }`,
+    })
+    .default("running")
+    .describe("Whether RabbitMQ is up at the start, or the size of its cluster."),
   runtime: z.enum(["built-in", "webcontainer"]).default("built-in").describe("What runs JavaScript in terminals."),
   packages,
 });

@@ -5,6 +5,7 @@ import type { LogEvent } from "../events/log-event";
 import type { FileSystem } from "../kernel/file-system";
 import { Kernel, type KernelOptions } from "../kernel/kernel";
 import { writeProjectFiles } from "../kernel/project-files";
+import type { BrokerSetup } from "../lesson/broker-setup";
 import type { Files } from "../lesson/files";
 import type { Commands } from "../shell/context";
 import { commandRunner } from "../shell/run-command";
@@ -13,7 +14,7 @@ import { commandsOf } from "../tools/registry";
 
 export interface MachineOptions extends KernelOptions {
   files: Files;
-  broker: "running" | "stopped";
+  broker: BrokerSetup;
 }
 
 /** A learner's computer, put together: the kernel, the project's files, Docker and the commands. */
@@ -26,7 +27,7 @@ export class Machine extends Kernel implements Computer {
     super(options);
     this.runCommand = commandRunner(this, this.commands);
     writeProjectFiles(this.files, options.files);
-    if (options.broker === "running") startBuiltIn(this.docker);
+    startBuiltIn(this.docker, options.broker);
   }
 
   /** The one that the event log follows. */

@@ -19,7 +19,7 @@ export class LocalClient {
   full = false;
   writes = 0;
 
-  constructor(broker: Broker, loopback = true) {
+  constructor(broker: Pick<Broker, "accept">, loopback = true) {
     const transport = {
       write: (bytes: Uint8Array) => {
         this.writes++;

@@ -13,15 +13,15 @@ export interface NativePython {
   env: NodeJS.ProcessEnv;
 }
 
-export function nativePython(): NativePython {
+export function nativePython(wanted = PACKAGES): NativePython {
   // `python3` may be a version manager's script, whose start-up would count in a benchmark.
   const command = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
-  const packages = path.join(CACHE, PACKAGES.join("+"));
+  const packages = path.join(CACHE, wanted.join("+"));
   if (!existsSync(packages)) {
     mkdirSync(CACHE, { recursive: true });
     const staging = mkdtempSync(path.join(CACHE, "installing-"));
     try {
-      execFileSync(command, ["-m", "pip", "install", "--quiet", "--target", staging, ...PACKAGES], { stdio: "pipe" });
+      execFileSync(command, ["-m", "pip", "install", "--quiet", "--target", staging, ...wanted], { stdio: "pipe" });
       // Another test file may have got there first.
       if (!existsSync(packages)) renameSync(staging, packages);
     } finally {

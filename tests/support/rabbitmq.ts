@@ -15,6 +15,8 @@ export interface RabbitOptions {
   port?: number;
   /** Further lines for rabbitmq.conf. */
   config?: string[];
+  /** What the nodes of a cluster have in common. */
+  cluster?: { epmdPort: number; cookie: string };
 }
 
 export interface RealRabbit {
@@ -43,7 +45,7 @@ function findInstallation(): string {
 }
 
 /** Holds all the ports at once, so that they differ. 0 stands for any free port. */
-async function checkPorts(wanted: number[]): Promise<number[]> {
+export async function checkPorts(wanted: number[]): Promise<number[]> {
   const servers = wanted.map((port) => createServer().listen(port, HOST));
   try {
     await Promise.all(servers.map((server) => once(server, "listening")));
@@ -97,14 +99,14 @@ export async function startRabbitMq(options: RabbitOptions = {}): Promise<RealRa
     ...(options.config ?? []),
   ];
   const plugins = [...(options.management ? ["rabbitmq_management"] : []), ...(options.plugins ?? [])];
-  write(".erlang.cookie", crypto.randomUUID());
+  write(".erlang.cookie", options.cluster?.cookie ?? crypto.randomUUID());
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("RABBITMQ_"))),
     PATH: `${bin}${path.delimiter}${process.env["PATH"]}`,
     HOME: home,
     LANG: "C.UTF-8",
     ERL_EPMD_ADDRESS: HOST,
-    ERL_EPMD_PORT: String(epmdPort),
+    ERL_EPMD_PORT: String(options.cluster?.epmdPort ?? epmdPort),
     ERL_AFLAGS: "-kernel inet_dist_use_interface {127,0,0,1}",
     ERL_CRASH_DUMP: path.join(home, "crash.dump"),
     RABBITMQ_NODENAME: nodeName,

@@ -1,3 +1,4 @@
+import type { BrokerSetup } from "../../sandbox/lesson/broker-setup";
 import type { Files } from "../../sandbox/lesson/files";
 import type { Package } from "../../sandbox/packages/package";
 import { Shell } from "../../sandbox/shell/shell";
@@ -5,7 +6,7 @@ import { NO_INPUT, TextCapture } from "../../sandbox/kernel/streams";
 import { testSimulation } from "./simulation";
 
 /** A shell on the virtual clock. `status` is null while a line runs. */
-export function testShell(files: Files = {}, broker: "running" | "stopped" = "running", packages?: Package[]) {
+export function testShell(files: Files = {}, broker: BrokerSetup = "running", packages?: Package[]) {
   const simulation = testSimulation(files, broker, packages);
   const shell = new Shell(simulation.machine, simulation.machine.commands);
 

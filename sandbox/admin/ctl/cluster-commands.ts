@@ -62,7 +62,7 @@ function joinCluster({ node, args: [wanted = ""], say }: Invocation): void {
   if (found.broker === node.broker) return;
   if (!found.running) throw failure(EXIT.unavailable, `RabbitMQ is not running on node ${name}`);
   const limit = found.broker.limits.nodes;
-  if (found.broker.nodes.length >= limit)
+  if (!found.broker.hasRoomFor(node.name))
     throw failure(EXIT.unavailable, `A simulated cluster has at most ${limit} nodes.`);
   requireMajority(found);
   node.join(found);

@@ -49,7 +49,8 @@ function queueRows({ node, options }: Invocation, vhost: Vhost): Row[] {
     const { leader, members } = queue.group;
     if (options.has("local") && leader !== node) return [];
     if (isOnline(queue, node)) return options.has("offline") ? [] : [queueRow(node, vhost, queue)];
-    if (options.has("online") || leader.state === "killed" || (leader.up && !leader.draining)) return [];
+    if (options.has("online") || !queue.durable || leader.state === "killed" || (leader.up && !leader.draining))
+      return [];
     const { name, durable, autoDelete, type } = queue;
     const row = { name, durable, auto_delete: autoDelete, state: "down" };
     return [type === "classic" ? { ...row, type: "rabbit_classic_queue" } : { ...row, type, members: names(members) }];

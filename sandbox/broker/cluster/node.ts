@@ -178,6 +178,8 @@ export class Node {
 
   private moveTo(broker: Broker): void {
     this.broker.remove(this);
+    // A member that has lost its data comes back as a new one.
+    broker.node(this.name)?.reset();
     this.broker = broker;
     this.change(() => broker.nodes.push(this));
   }

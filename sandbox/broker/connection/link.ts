@@ -13,7 +13,7 @@ import { type CloseReason, Connection } from "./connection";
 import { decodeMethod, Failure, frameError, frameTooLarge, unexpectedFrame } from "./frame-errors";
 import { Handshake, unexpectedMethod } from "./handshake";
 import { Heartbeat } from "./heartbeat";
-import { LINK_STATES, type LinkEvent, type LinkState } from "./link-states";
+import { LINK_STATES, type LinkEvent } from "./link-states";
 import { Outbox } from "./outbox";
 
 const CLOSING_TIMEOUT_SECONDS = 30;
@@ -28,7 +28,7 @@ export class Link implements BrokerSocket {
   readonly handshake: Handshake;
   connection: Connection | undefined;
   bytesIn = 0;
-  private state: LinkState = "header";
+  private state = LINK_STATES.header;
   private readonly context: Context;
   private readonly parser = new FrameParser();
   private reading = true;
@@ -56,7 +56,7 @@ export class Link implements BrokerSocket {
   }
 
   receive(bytes: Uint8Array, source?: SourceLocation): void {
-    if (this.reads === "nothing") return;
+    if (this.state.reads === "nothing") return;
     this.bytesIn += bytes.length;
     this.parser.push(bytes);
     this.context.turn(() => {
@@ -107,10 +107,6 @@ export class Link implements BrokerSocket {
     this.end();
   }
 
-  private get reads(): (typeof LINK_STATES)[LinkState]["reads"] {
-    return LINK_STATES[this.state].reads;
-  }
-
   private get paused(): boolean {
     if (this.node.paused || this.connection?.state === "blocked") return true;
     return this.outbox.unreadBytes > this.context.limits.unreadBytes || this.backedUp;
@@ -118,18 +114,18 @@ export class Link implements BrokerSocket {
 
   /** Returns false if the event means nothing in this state. */
   private advance(event: LinkEvent): boolean {
-    const next = LINK_STATES[this.state].next[event];
-    if (next) this.state = next;
+    const next = this.state.next[event];
+    if (next) this.state = LINK_STATES[next];
     return next !== undefined;
   }
 
   private read(): void {
-    if (this.reads === "header" && !this.paused) this.readHeader();
-    while (this.reads === "frames" || this.reads === "close-methods") {
+    if (this.state.reads === "header" && !this.paused) this.readHeader();
+    while (this.state.reads === "frames" || this.state.reads === "close-methods") {
       if (this.paused || !this.readFrame()) break;
       this.context.runDeferred();
     }
-    if (this.state === "gone" || this.reading !== this.paused) return;
+    if (this.state === LINK_STATES.gone || this.reading !== this.paused) return;
     this.reading = !this.reading;
     this.transport.setReading(this.reading);
   }
@@ -173,7 +169,7 @@ export class Link implements BrokerSocket {
   private handleFrame(frame: FrameParser): void {
     const { type, channel, size, payload } = frame;
     const wellFormed = type === FRAME_HEARTBEAT ? size === 0 : size >= (MIN_PAYLOAD_BYTES[type] ?? Infinity);
-    if (this.reads === "close-methods") {
+    if (this.state.reads === "close-methods") {
       const name = channel === 0 && type === FRAME_METHOD && wellFormed && readMethodName(payload);
       if (name === "connection.close") this.outbox.send(0, { name: "connection.close-ok" });
       else if (name === "connection.close-ok") this.end();
@@ -214,7 +210,7 @@ export class Link implements BrokerSocket {
   }
 
   fail(failure: Failure, reason: CloseReason = "error"): void {
-    if (this.reads !== "frames") return;
+    if (this.state.reads !== "frames") return;
     const { handshake } = this;
     if (this.connection) {
       this.closeConnection(reason, failure);

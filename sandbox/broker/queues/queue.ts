@@ -102,6 +102,7 @@ export abstract class Queue implements QueueIdentity {
   private dispatchDue = false;
   private inTransit: Transit | undefined;
   private senders: WeakSet<Sender> | undefined;
+  private lastSender: Sender | undefined;
   private wasWorking = true;
   /** The last `queue.placed`, as text. */
   private announced: string | undefined;
@@ -209,7 +210,8 @@ export abstract class Queue implements QueueIdentity {
 
   /** Like `enqueue`, for a sender that it serves. */
   take(message: Message, sender: Sender | undefined): boolean {
-    if (sender && this.type !== "classic") (this.senders ??= new WeakSet()).add(sender);
+    if (sender && sender !== this.lastSender && this.type !== "classic") (this.senders ??= new WeakSet()).add(sender);
+    this.lastSender = sender;
     return this.enqueue(message, sender);
   }
 

@@ -1,12 +1,38 @@
-import type { Container } from "../container";
+import { DEFAULT_RELEASE, numberedNodes } from "../../broker";
+import { encodeText } from "../../bytes/text";
+import type { BrokerSetup } from "../../lesson/broker-setup";
 import { DEFAULT_NETWORK } from "../container-network";
 import type { ContainerSpec } from "../container-spec";
 import type { DockerEngine } from "../engine";
-import { rabbitmqImage } from "./image";
 import { AMQP_PORT, MANAGEMENT_PORT } from "./settings";
 
-/** Starts the lesson's own RabbitMQ, which accepts connections at once. `offset` is added to its published ports. */
-export function startBuiltIn(engine: DockerEngine, changes: Partial<ContainerSpec> = {}, offset = 0): Container {
+const CLUSTER_NETWORK = "cluster";
+
+/** Starts the lesson's own RabbitMQ, which accepts connections at once. */
+export function startBuiltIn(engine: DockerEngine, setup: BrokerSetup): void {
+  if (setup === "stopped") return;
+  const { nodes, rabbitmq = DEFAULT_RELEASE.name } = setup === "running" ? { nodes: 1, rabbitmq: undefined } : setup;
+  const image = engine.images.get(`rabbitmq:${rabbitmq}-management`);
+  if (nodes === 1) return startNode(engine, { image }, 0);
+
+  engine.addNetwork(CLUSTER_NETWORK);
+  const names = numberedNodes(nodes);
+  const peers = names.map((name, index) => `cluster_formation.classic_config.nodes.${index + 1} = ${name}\n`);
+  for (const [index, name] of names.entries()) {
+    const host = name.split("@")[1]!;
+    const env = { RABBITMQ_ERLANG_COOKIE: "carrots" };
+    const endpoints = [{ network: CLUSTER_NETWORK, aliases: [] }];
+    startNode(engine, { image, name: host, hostname: host, env, endpoints }, index, peers.join(""));
+  }
+}
+
+/** `offset` is added to its published ports. */
+function startNode(
+  engine: DockerEngine,
+  changes: Partial<ContainerSpec> & Pick<ContainerSpec, "image">,
+  offset: number,
+  config?: string,
+): void {
   const silent = { warn() {} };
   const ports = [AMQP_PORT, MANAGEMENT_PORT].map((port) => ({
     address: "0.0.0.0",
@@ -17,7 +43,6 @@ export function startBuiltIn(engine: DockerEngine, changes: Partial<ContainerSpe
   const container = engine.create(silent, {
     name: "rabbitmq",
     hostname: "localhost",
-    image: engine.images.get(`rabbitmq:${rabbitmqImage.usualTag}`),
     env: {},
     ports,
     mounts: [],
@@ -25,6 +50,11 @@ export function startBuiltIn(engine: DockerEngine, changes: Partial<ContainerSpe
     builtIn: true,
     ...changes,
   });
+  if (config)
+    container.guest.host.files.apply({
+      op: "write",
+      path: "/etc/rabbitmq/conf.d/20-cluster.conf",
+      data: encodeText(config),
+    });
   engine.start(silent, container);
-  return container;
 }

@@ -1,4 +1,4 @@
-import { RABBITMQ_VERSION } from "../../broker";
+import { DEFAULT_RELEASE, releaseFor } from "../../broker";
 import { ENTRY_SCRIPT } from "../first-process";
 import type { ImageKind } from "../images/image";
 import { systemCommands } from "../images/system";
@@ -7,7 +7,6 @@ import { RabbitService } from "./service";
 import { DATA_FOLDER } from "./settings";
 
 const TAG = /^(latest|alpine|management(-alpine)?|\d+(\.\d+){0,2}(-management)?(-alpine)?)$/;
-const RELEASE = RABBITMQ_VERSION.split(".").slice(0, 2).join(".");
 const PORTS = [4369, 5671, 5672, 15691, 15692, 25672];
 const MANAGEMENT_PORTS = [15671, 15672];
 
@@ -27,18 +26,19 @@ export const RABBITMQ_COMMANDS = ["ctl", "-diagnostics", "-plugins", "-queues", 
 
 export const rabbitmqImage: ImageKind = {
   name: "rabbitmq",
-  usualTag: `${RELEASE}-management`,
+  usualTag: `${DEFAULT_RELEASE.name}-management`,
   servers: { "rabbitmq-server": (launch) => new RabbitService(launch) },
 
   edition(tag) {
     if (!TAG.test(tag)) return undefined;
     const hasManagement = tag.includes("management");
-    const asked = /^\d+(\.\d+)?/.exec(tag)?.[0];
+    const { name, version } = releaseFor(tag);
+    const asked = /^\d+(\.\d+)?/.exec(tag)?.[0] ?? name;
     return {
       config: {
         entrypoint: [ENTRY_SCRIPT],
         command: ["rabbitmq-server"],
-        env: { HOME: DATA_FOLDER, LANG: "C.UTF-8", RABBITMQ_VERSION },
+        env: { HOME: DATA_FOLDER, LANG: "C.UTF-8", RABBITMQ_VERSION: version },
         exposed: [...PORTS, ...(hasManagement ? MANAGEMENT_PORTS : [])],
         volumes: [DATA_FOLDER],
       },
@@ -53,7 +53,9 @@ export const rabbitmqImage: ImageKind = {
         "openssl",
         ...systemCommands(`${tag}-slim`),
       ],
-      notice: asked === RELEASE ? undefined : `RabbitMQ ${RABBITMQ_VERSION} runs here in place of rabbitmq:${tag}.`,
+      notice: `${name}.`.startsWith(`${asked}.`)
+        ? undefined
+        : `RabbitMQ ${version} runs here in place of rabbitmq:${tag}.`,
     };
   },
 

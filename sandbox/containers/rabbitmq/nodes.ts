@@ -2,6 +2,7 @@ import { Broker, newIds, type Node } from "../../broker";
 import type { Kernel } from "../../kernel/kernel";
 import { LIMITS } from "../../kernel/limits";
 import { Random } from "../../time/random";
+import type { Container } from "../container";
 import type { RabbitService } from "./service";
 
 type BrokerOptions = Partial<ConstructorParameters<typeof Broker>[0]>;
@@ -18,6 +19,7 @@ export class RabbitNodes {
   readonly usualLimits: Broker["limits"];
   /** A node's data stays in memory for as long as its data folder exists. */
   private readonly stored = new WeakMap<object, Node>();
+  private readonly containers = new WeakMap<Node, Container>();
   private readonly ids = newIds();
   private readonly random: Random;
   private unwatch: (() => void) | undefined;
@@ -27,6 +29,7 @@ export class RabbitNodes {
     this.watched = this.newBroker({});
     this.watched.stop();
     this.usualLimits = { ...this.watched.limits };
+    kernel.network.subscribe(() => this.reviewLinks());
   }
 
   /** The one that `rabbitmqctl` reaches from the learner's own computer. */
@@ -38,6 +41,15 @@ export class RabbitNodes {
 
   find(folder: object): Node | undefined {
     return this.stored.get(folder);
+  }
+
+  /** The container that a node runs in, or last ran in. */
+  containerOf(node: Node): Container | undefined {
+    return this.containers.get(node);
+  }
+
+  house(node: Node, container: Container): void {
+    this.containers.set(node, container);
   }
 
   /** A blank node, running as a cluster of one. */
@@ -67,6 +79,11 @@ export class RabbitNodes {
     const nodes = [...this.services].flatMap(({ node }) => (node?.broker === this.watched ? node : []));
     for (const node of nodes) node.stop();
     for (const node of nodes) node.start();
+  }
+
+  private reviewLinks(): void {
+    const brokers = new Set([...this.services].flatMap(({ node }) => node?.broker ?? []));
+    for (const broker of brokers) if (broker.nodes.length > 1) broker.review();
   }
 
   private newBroker(options: BrokerOptions): Broker {

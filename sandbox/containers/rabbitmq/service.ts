@@ -1,5 +1,5 @@
 import { join } from "pathe";
-import { RABBITMQ_VERSION, type Broker, type Node } from "../../broker";
+import { configuredRelease, releaseFor, type Broker, type Node, type Release } from "../../broker";
 import type { BrokerEvent } from "../../events/broker-events";
 import { FileError } from "../../kernel/file-system";
 import { isLoopback, LOOPBACK_ADDRESS, type Caller, type Listener } from "../../kernel/network-stack";
@@ -13,6 +13,7 @@ import { NotSimulated } from "../errors";
 import { serveManagement } from "../http/management-port";
 import type { Server, ServerLaunch } from "../images/image";
 import { serveAmqp } from "./amqp-port";
+import { cookieOf, discoverPeers, surroundingsOf } from "./clustering";
 import { formatLogLine, logEntryOf, type Level } from "./log";
 import { MANAGEMENT_PLUGIN, readPlugins, withDependencies } from "./plugins";
 import { adjustDefaults, loadDefinitions } from "./seed";
@@ -64,7 +65,11 @@ export class RabbitService implements Server {
   }
 
   get booting(): boolean {
-    return !this.hasBooted && this.finish !== undefined;
+    return !this.node && this.finish !== undefined;
+  }
+
+  private get release(): Release {
+    return configuredRelease(releaseFor(this.container.spec.image.base.tag), (key) => this.settings.values.get(key));
   }
 
   signal(signal: Signal): void {
@@ -114,28 +119,37 @@ export class RabbitService implements Server {
   private configure(): void {
     this.settings = readSettings(this.container.guest.host.files, this.env);
     this.reloadPlugins();
-    this.write("info", `Starting RabbitMQ ${RABBITMQ_VERSION} (simulated)`);
+    this.write("info", `Starting RabbitMQ ${this.release.version} (simulated)`);
     this.write("info", `node           : ${this.nodeName}`);
   }
 
   private boot(): void {
     const { settings, container } = this;
     const { files } = container.guest.host;
-    const node = (this.node = this.openNode());
-    const { usualLimits } = container.engine.rabbitNodes;
+    const { node, isBlank } = this.openNode();
+    const { rabbitNodes } = container.engine;
+    const { usualLimits } = rabbitNodes;
+    Object.assign(node, { release: this.release, cookie: cookieOf(this), surroundings: surroundingsOf(this) });
+    rabbitNodes.house(node, container);
+    if (isBlank) discoverPeers(this, node, (level, text) => this.write(level, text));
+    this.node = node;
+    node.broker.clusterName = settings.values.get("cluster_name") ?? node.broker.clusterName;
     const memoryBytes = Math.min(settings.limits.memoryBytes ?? Infinity, usualLimits.memoryBytes);
     Object.assign(node.broker.limits, usualLimits, settings.limits, { memoryBytes });
     node.start();
     node.setMemoryLimit(memoryBytes);
+    if (!node.running)
+      this.write("info", "Waiting for Khepri leader: a majority of the cluster's nodes must be running");
     const later = this.plugins.includes(MANAGEMENT_PLUGIN) ? settings.laterDefinitions : undefined;
     for (const path of [settings.definitions, later]) if (path !== undefined) loadDefinitions(node.broker, files, path);
     this.unsubscribe = node.subscribe(() => this.follow());
-    container.engine.rabbitNodes.notice(node.broker);
+    rabbitNodes.notice(node.broker);
     this.follow();
+    if (!node.running) container.announce();
   }
 
   /** As in the real image, the default user and virtual host count only when the node starts with no data. */
-  private openNode(): Node {
+  private openNode(): { node: Node; isBlank: boolean } {
     const { env, settings, nodeName, container } = this;
     const { files } = container.guest.host;
     const nodes = container.engine.rabbitNodes;
@@ -145,14 +159,14 @@ export class RabbitService implements Server {
     const folder = files.find(path)!;
     const stored = nodes.find(folder);
     if (stored?.alive) throw new ToolError(`Another node is running with the data in ${path}.`);
-    if (stored) return stored;
+    if (stored) return { node: stored, isBlank: false };
     const node = nodes.create(folder, nodeName, settings.defaults);
     adjustDefaults(node.broker, settings);
     if (settings.definitions !== undefined) {
       this.write("info", "Will not seed default virtual host and user: have definitions to load...");
       this.status.defaultUserSkipped = settings.defaults.defaultUser;
     }
-    return node;
+    return { node, isBlank: true };
   }
 
   /** Keeps up with the node, which `rabbitmqctl` may stop, start, halt or move to another cluster. */

@@ -135,6 +135,10 @@ const APPLIED: [key: RegExp, apply: Apply][] = [
   [/^auth_mechanisms\.\d+$/, onlyIf(/^(PLAIN|AMQPLAIN|ANONYMOUS)$/)],
   [/^auth_backends\.\d+$/, onlyIf(/internal$/)],
   [/^(?:proxy_protocol|management\.(?:listener\.ssl|disable_stats|disable_basic_auth))$/, onlyIf(/^false$/)],
+  [
+    /^deprecated_features\.permit\.(?:transient_nonexcl_queues|global_qos|queue_master_locator)$/,
+    (_, value) => void boolean(value),
+  ],
   [/^cluster_formation\.peer_discovery_backend$/, onlyIf(/classic_config$/)],
 ];
 
