@@ -34,7 +34,8 @@ const simulationHost: SimulationHost = {
 const liveWorkers: Workers = {
   acquire,
   bundle,
-  watchdog(seconds, onExpired) {
+  watchdog(seconds, onExpired, options) {
+    if (options?.fair) return fairWatchdog(seconds, onExpired);
     let timer = wallClock.setTimer(SUSPICIOUS_TURN_MS, () => {
       timer = wallClock.setTimer(seconds * 1000 - SUSPICIOUS_TURN_MS, onExpired);
       void pool.checkFrame();

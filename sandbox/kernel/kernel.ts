@@ -57,7 +57,7 @@ export class Kernel {
     this.workers = options.workers;
     this.random = new Random(options.seed);
     this.disk = new Disk(this.clock);
-    this.claims = new Claims(this.clock);
+    this.claims = new Claims(this.clock, this.workers);
     this.network = new Network(this.clock, "warren");
     this.host = {
       files: this.newFileSystem(),

@@ -22,6 +22,6 @@ export interface Workers {
   expect?(runtime: RuntimeName, count: number): void;
   /** The bytes of a package's bundle. Rejects, with a reason fit for the learner, if it cannot be downloaded. */
   bundle(path: string): Promise<Uint8Array>;
-  /** Calls back when a turn that starts now has computed for so long. */
-  watchdog(seconds: number, onExpired: () => void): Timer;
+  /** Calls back when a turn that starts now has computed for so long. `fair` allows for a busy computer even in a live terminal. */
+  watchdog(seconds: number, onExpired: () => void, options?: { fair: boolean }): Timer;
 }

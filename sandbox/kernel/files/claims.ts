@@ -6,9 +6,11 @@
 // ANY_CLAIM. That one yields after a while, or a long computation would hold up programs that it shares nothing with.
 
 import type { Clock, Timer } from "../../time/clock";
+import type { Workers } from "../workers";
 import { ANY_CLAIM } from "./protocol";
 
-const PATIENCE_MS = 1000;
+/** With the watchdog's head start, about a second on an idle computer, and longer on a busy one. */
+const PATIENCE_SECONDS = 0.5;
 /** One who waits gets the latest files this often, since they may show that its call simply fails. */
 const REFRESH_MS = 25;
 
@@ -20,8 +22,9 @@ export interface Claimant {
 
 interface Turn {
   held: Set<string>;
-  /** When it first held anything. */
-  since: number;
+  /** Runs from when it first holds up another only because of ANY_CLAIM. */
+  patience?: Timer;
+  isTooLong?: boolean;
 }
 
 export class Claims {
@@ -29,15 +32,19 @@ export class Claims {
   /** In the order of asking. One keeps its place while it asks again and again. */
   private readonly waiting = new Map<Claimant, { keys: string[]; timer?: Timer }>();
 
-  constructor(private readonly clock: Clock) {}
+  constructor(
+    private readonly clock: Clock,
+    private readonly workers: Workers,
+  ) {}
 
   beginTurn(claimant: Claimant): void {
-    this.turns.set(claimant, { held: new Set(), since: 0 });
+    this.turns.set(claimant, { held: new Set() });
   }
 
   endTurn(claimant: Claimant): void {
     this.waiting.get(claimant)?.timer?.cancel();
     this.waiting.delete(claimant);
+    this.turns.get(claimant)?.patience?.cancel();
     if (this.turns.delete(claimant)) this.serve();
   }
 
@@ -70,11 +77,13 @@ export class Claims {
   }
 
   private isFree(claimant: Claimant, keys: string[]): boolean {
-    return [...this.turns].every(([other, { held, since }]) => {
+    return [...this.turns].every(([other, turn]) => {
+      const { held } = turn;
       if (other === claimant || held.size === 0) return true;
-      const mayClash = held.has(ANY_CLAIM) || keys.includes(ANY_CLAIM);
-      if (mayClash && this.clock.now() - since < PATIENCE_MS) return false;
-      return keys.every((key) => key === ANY_CLAIM || !held.has(key));
+      if (keys.some((key) => key !== ANY_CLAIM && held.has(key))) return false;
+      if (turn.isTooLong || !(held.has(ANY_CLAIM) || keys.includes(ANY_CLAIM))) return true;
+      turn.patience ??= this.workers.watchdog(PATIENCE_SECONDS, () => (turn.isTooLong = true), { fair: true });
+      return false;
     });
   }
 
@@ -87,7 +96,6 @@ export class Claims {
 
   private hold(claimant: Claimant, keys: string[]): void {
     const turn = this.turns.get(claimant);
-    if (turn?.held.size === 0) turn.since = this.clock.now();
     for (const key of keys) turn?.held.add(key);
   }
 }

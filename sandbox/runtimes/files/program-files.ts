@@ -1,3 +1,4 @@
+import { resolve } from "pathe";
 import { FileError } from "../../kernel/files/errors";
 import type { Place } from "../../kernel/files/file-tree";
 import type { Inode } from "../../kernel/files/inode";
@@ -13,6 +14,22 @@ const UMASK = 0o022;
 /** Linux's calls on absolute paths, for every runtime. Each throws a `FileError`, or changes nothing and throws `MustClaim`. */
 export class ProgramFiles extends FileCopy {
   umask = UMASK;
+  /** Read-only files of the runtime's own, which show wherever the machine has none. */
+  layer: ((path: string) => Inode | undefined) | undefined;
+
+  override locate(path: string, follow = true): Place {
+    const inode = this.layer && !this.find(path, follow) ? this.layer(path) : undefined;
+    if (!inode) return super.locate(path, follow);
+    return {
+      path: resolve(path),
+      folder: inode,
+      name: "",
+      inode,
+      readOnly: true,
+      isMountPoint: false,
+      mountTop: inode,
+    };
+  }
 
   existing(path: string, follow = true): Place & { inode: Inode } {
     const place = this.locate(path, follow);
@@ -96,7 +113,7 @@ export class ProgramFiles extends FileCopy {
     const { inode } = this.existing(path);
     if (inode.kind !== "folder") throw new FileError("ENOTDIR");
     requireAccess(inode, READ);
-    return this.list(path);
+    return [...inode.entries.keys()].toSorted();
   }
 
   truncate(path: string, size: number): void {

@@ -8,6 +8,7 @@ import type { OpenFile } from "../files/open-file";
 import type { ProgramFiles } from "../files/program-files";
 import type { ProcessLink } from "../process-link";
 import { createConsole } from "./builtins/console";
+import { packageInode } from "./builtins/fs-packages";
 import { Process } from "./builtins/process";
 import { StandardInput } from "./builtins/stdio";
 import type { Timeout } from "./builtins/timers";
@@ -58,6 +59,7 @@ export class Program implements LoopOwner {
     this.loop = new EventLoop(link, this);
     this.process = new Process(this);
     this.modules = new Modules(this);
+    link.files.layer = (path) => packageInode(this, path);
     this.missingPackages = new MissingPackages(link.launch.packages.map(({ name }) => name));
   }
 

@@ -16,8 +16,9 @@ interface CopyOptions extends FileOptions {
 }
 
 function find(target: unknown, follow = true): Inode | undefined {
+  const { files } = running();
   const name = nameOf(target);
-  const inode = name === "" ? undefined : running().files.find(absolute(name), follow);
+  const inode = name === "" ? undefined : (files.find(absolute(name), follow) ?? files.layer?.(absolute(name)));
   if (!inode) running().sharing.noteFailure(absolute(name));
   return inode;
 }
@@ -45,7 +46,7 @@ function mkdirSync(target: unknown, given?: FileOptions | number): string | unde
 function readdirSync(target: unknown, given?: FileOptions | BufferEncoding): unknown[] {
   const { recursive, withFileTypes } = optionsOf(given);
   return onPaths("scandir", [target], (files, path) => {
-    const inodeAt = (name: string): Inode => files.find(`${path}/${name}`, false)!;
+    const inodeAt = (name: string): Inode => files.existing(`${path}/${name}`, false).inode;
     const names = files.readdir(path);
     for (const name of recursive ? names : []) {
       if (inodeAt(name).kind === "folder")

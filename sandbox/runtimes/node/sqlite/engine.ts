@@ -45,7 +45,9 @@ export class Engine {
     this.api.__wasm_call_ctors();
     this.scratch = this.call("malloc", 8);
 
-    const vfs = this.call("vfs_find", 0);
+    // This build's default takes no locks.
+    const vfs = this.withBytes("unix", (name) => this.call("vfs_find", name));
+    this.call("vfs_register", vfs, 1);
     const random = this.pointerTo(3, 1, (_, length, at) => {
       this.bytes(at, length).set(host.program.random.bytes(length));
       return length;
