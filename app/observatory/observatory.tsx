@@ -8,6 +8,7 @@ import type { BrokerFeed } from "../../sandbox/host/api";
 import { Button } from "../ui/button";
 import { Tabs } from "../ui/tabs";
 import { Canvas } from "./canvas/canvas";
+import { Cluster } from "./cluster/cluster";
 import { CoachPanel, NewNote, useNotes } from "./coach";
 import { Containers, ownContainers } from "./containers/containers";
 import { ScopeContext, type Controls, type FormRequest, type Scope } from "./context";
@@ -45,7 +46,7 @@ export interface ObservatoryProps {
   fillsWindow?: boolean;
 }
 
-type View = "picture" | "containers" | "dashboard" | "log" | "coach";
+type View = "picture" | "cluster" | "containers" | "dashboard" | "log" | "coach";
 const OUTCOME_MS = 4_000;
 
 /** State that starts afresh with each player: a replay opens on the picture, with nothing selected. */
@@ -169,6 +170,7 @@ export function Observatory({
         className={styles.tabs}
         tabs={[
           { id: "picture", label: "Picture" },
+          ...(view === "cluster" || frame.world.cluster ? [{ id: "cluster" as const, label: "Cluster" }] : []),
           ...(hasContainers ? [{ id: "containers" as const, label: "Containers" }] : []),
           { id: "dashboard", label: "Dashboard" },
           { id: "log", label: "Log" },
@@ -213,6 +215,7 @@ export function Observatory({
               ) : (
                 // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by the arrow keys
                 <div key={view} className={styles.page} tabIndex={0}>
+                  {view === "cluster" && <Cluster />}
                   {view === "containers" && <Containers />}
                   {view === "dashboard" && <Dashboard />}
                   {view === "log" && <EventLog />}

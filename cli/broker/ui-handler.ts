@@ -3,13 +3,13 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import * as z from "zod/mini";
 import { hasRole, logIn } from "../../sandbox/admin/api/login";
-import { badRequest, emptyResponse, HttpError, jsonResponse, notFound } from "../../sandbox/admin/api/responses";
+import { badRequest, emptyResponse, found, HttpError, jsonResponse, notFound } from "../../sandbox/admin/api/responses";
 import type { ManagementResponse } from "../../sandbox/admin/http";
 import { handleManagementRequest, MAX_REQUEST_BYTES } from "../../sandbox/admin/management";
 import { handleMetricsRequest } from "../../sandbox/admin/metrics";
 import { rabbitmqctl } from "../../sandbox/admin/rabbitmqctl";
 import type { Broker, Node } from "../../sandbox/broker";
-import { PROMETHEUS_PLUGIN } from "../../sandbox/broker";
+import { applyFault, PROMETHEUS_PLUGIN } from "../../sandbox/broker";
 import { FEED_PATH, type FeedCommand } from "../../sandbox/host/feed-protocol";
 import { shellHandler } from "../site/shell-handler";
 import { CTL_PATH, ctlRequestSchema, type CtlResponse } from "./ctl-protocol";
@@ -35,6 +35,11 @@ const commandSchema: z.ZodMiniType<FeedCommand> = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("cut"), connection: z.int() }),
   z.object({ type: z.literal("restart") }),
+  z.object({
+    type: z.literal("fault"),
+    fault: z.enum(["stop", "kill", "start", "resume", "revive", "isolate", "heal"]),
+    node: z.string(),
+  }),
 ]);
 
 function comesFromLoopback(request: IncomingMessage): boolean {
@@ -110,6 +115,9 @@ export function uiHandler({ broker, watcher, host, ports }: UiSetup): RequestLis
         return handleManagementRequest(broker, command.request, { ports, asAdministrator: true });
       case "cut":
         if (!broker.cutConnection(command.connection)) throw notFound("That connection has closed already.");
+        return emptyResponse();
+      case "fault":
+        applyFault(broker, command.fault, [found(broker.node(command.node), `${command.node} has left the cluster.`)]);
         return emptyResponse();
       case "restart":
         broker.stop();

@@ -11,6 +11,7 @@ import { Recent } from "./recent";
 import type { Advice, Desk, Handlers, Rule } from "./rule";
 import { acknowledgements } from "./rules/acknowledgements";
 import { brokerErrors } from "./rules/broker-errors";
+import { cluster } from "./rules/cluster";
 import { connecting } from "./rules/connecting";
 import { connectionHabits } from "./rules/connection-habits";
 import { containers } from "./rules/containers";
@@ -32,6 +33,7 @@ const RULES: Rule[] = [
   programErrors,
   acknowledgements,
   brokerErrors,
+  cluster,
   connecting,
   connectionHabits,
   containers,

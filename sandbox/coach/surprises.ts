@@ -6,7 +6,8 @@ const WARNINGS = `alternate-dropped dead-letter-cycle dead-letter-dropped defaul
   ttl-in-milliseconds vhost-mismatch wildcard-in-routing-key wildcard-in-word wildcard-on-direct x-headers-ignored`;
 
 /** A right program may bring these about on purpose. */
-const TIPS = `global-prefetch key-is-no-prefix lower-priority message-expired nothing-matches priority-needs-prefetch
+const TIPS = `classic-home-down no-majority
+  global-prefetch key-is-no-prefix lower-priority message-expired nothing-matches priority-needs-prefetch
   publish-nacked queue-overflow retention shared-queue standing-by stream-offset`;
 
 /** The causes of which the coach speaks unasked, by id. The inspector tells of every cause. */

@@ -1,4 +1,5 @@
 import type { ManagementRequest, ManagementResponse } from "../admin/http";
+import type { Fault } from "../broker";
 import type { LogLine } from "../containers/container-log";
 import type { LogEvent, RuntimeName } from "../events/log-event";
 import type { Note } from "../events/note";
@@ -22,6 +23,7 @@ export interface BrokerFeed {
   /** These reject where the broker may be out of reach. */
   cutConnection(connection: number): Promise<void> | void;
   restartBroker(): Promise<void> | void;
+  inflict(fault: Fault, node: string): Promise<void>;
   /** Absent where the programs are not ours to kill. */
   killProcess?(pid: number): void;
   /** Absent where there is no Docker. */

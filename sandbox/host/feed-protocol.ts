@@ -1,6 +1,7 @@
 // Between `warren broker` and its page. Updates come as server-sent events, and each command is a POST of JSON.
 
 import type { ManagementRequest } from "../admin/http";
+import type { Fault } from "../broker";
 import type { LogEvent } from "../events/log-event";
 import type { Note } from "../events/note";
 
@@ -12,4 +13,7 @@ export interface FeedUpdate {
 }
 
 export type FeedCommand =
-  { type: "manage"; request: ManagementRequest } | { type: "cut"; connection: number } | { type: "restart" };
+  | { type: "manage"; request: ManagementRequest }
+  | { type: "cut"; connection: number }
+  | { type: "restart" }
+  | { type: "fault"; fault: Fault; node: string };

@@ -71,6 +71,7 @@ export function connectLiveMachine(calls: MessagePort, notices: MessagePort): Li
     manage: (request) => session.manage(request),
     cutConnection: (connection) => void session.cutConnection(connection),
     restartBroker: () => void session.restartBroker(),
+    inflict: (fault, node) => session.inflict(fault, node),
     killProcess: (pid) => void session.killProcess(pid),
     containers: {
       act: (name, action) => session.actOnContainer(name, action),

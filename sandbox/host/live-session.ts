@@ -1,7 +1,9 @@
 import type { ManagementRequest, ManagementResponse } from "../admin/http";
 import { handleManagementRequest } from "../admin/management";
+import type { Fault } from "../broker";
 import { Coach } from "../coach/coach";
 import type { LogLine } from "../containers/container-log";
+import { inflictFault } from "../containers/rabbitmq/node-faults";
 import type { LogEvent } from "../events/log-event";
 import type { Note } from "../events/note";
 import { Machine } from "../machine/machine";
@@ -82,6 +84,12 @@ export class LiveSession {
 
   killProcess(pid: number): void {
     this.machine.processes.get(pid)?.signal("SIGKILL");
+  }
+
+  inflict(fault: Fault, name: string): void {
+    const node = this.machine.broker.node(name);
+    if (!node) throw new Error(`${name} has left the cluster.`);
+    inflictFault(this.machine.docker.rabbitNodes, fault, [node]);
   }
 
   async actOnContainer(name: string, action: ContainerAction): Promise<void> {

@@ -74,6 +74,7 @@ export function connectRemoteFeed(onStatus: (status: FeedStatus) => void = () =>
     onNotes: (listener) => listen(({ notes }) => notes && listener(notes)),
     manage: (request) => send({ type: "manage", request }),
     cutConnection: (connection) => command({ type: "cut", connection }),
+    inflict: (fault, node) => command({ type: "fault", fault, node }),
     restartBroker: () => command({ type: "restart" }),
   };
 }

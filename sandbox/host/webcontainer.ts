@@ -101,6 +101,7 @@ function inContainer(
   return {
     onEvents: (listener) => machine.onEvents(listener),
     onNotes: (listener) => machine.onNotes(listener),
+    inflict: (fault, node) => machine.inflict(fault, node),
     manage: (request) => machine.manage(request),
     cutConnection: (connection) => machine.cutConnection(connection),
     restartBroker: () => machine.restartBroker(),

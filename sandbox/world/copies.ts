@@ -1,4 +1,5 @@
 import type { EventOf } from "../events/log-event";
+import { holdUp } from "./cluster";
 import { actingProgram, remember, startReading } from "./programs";
 import { queueSetting } from "./settings";
 import { copyKey, findChannel, isRecalled, type Copy, type Published, type Queue, type World } from "./world";
@@ -8,7 +9,12 @@ const MAX_FRONT = 200;
 const MAX_HELD = 2_000;
 
 export type CopyEvent = EventOf<
-  "message.enqueued" | "message.delivered" | "message.acked" | "message.requeued" | "message.discarded"
+  | "message.enqueued"
+  | "message.delivered"
+  | "message.acked"
+  | "message.requeued"
+  | "message.delayed"
+  | "message.discarded"
 >;
 export type FindMessage = (id: number) => Published | undefined;
 
@@ -73,6 +79,7 @@ export function moveCopy(world: World, queue: Queue, event: CopyEvent, findMessa
   const isStream = queue.declared.queueType === "stream";
   queue.ready = event.ready;
   queue.unacked = event.unacked;
+  if (queue.heldUp.size > 0) queue.heldUp.delete(message);
   switch (event.type) {
     case "message.enqueued":
       enqueue(queue, event, findMessage(message));
@@ -82,6 +89,10 @@ export function moveCopy(world: World, queue: Queue, event: CopyEvent, findMessa
       break;
     case "message.acked":
       queue.held.delete(message);
+      break;
+    case "message.delayed":
+      queue.held.delete(message);
+      holdUp(queue, event);
       break;
     case "message.requeued": {
       const priority = queue.held.get(message)?.priority ?? rankOf(queue, findMessage(message));
@@ -114,6 +125,7 @@ export function followDelivery(world: World, event: CopyEvent): void {
   if (event.type === "message.requeued" && event.reason === "channel-closed") return;
   const key = copyKey(event);
   const delivery = channel.held.get(key);
+  if (!delivery && channel.held.size === 0 && event.type === "message.requeued") return;
   if (!delivery && event.type === "message.discarded" && event.reason !== "rejected") return;
   channel.held.delete(key);
   channel.lastSettledAt = event.at;

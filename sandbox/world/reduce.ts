@@ -1,5 +1,6 @@
 import type { LogEvent } from "../events/log-event";
 import { changeClients } from "./clients";
+import { changeCluster } from "./cluster";
 import { followDelivery, moveCopy, type FindMessage } from "./copies";
 import { actingProgram, programOn, remember, startReading } from "./programs";
 import { changeTopology } from "./topology";
@@ -56,6 +57,7 @@ export function reduce(world: World, event: LogEvent, findMessage: FindMessage):
     case "message.delivered":
     case "message.acked":
     case "message.requeued":
+    case "message.delayed":
     case "message.discarded": {
       const queue = findQueue(world, event);
       if (queue) moveCopy(world, queue, event, findMessage);
@@ -107,6 +109,7 @@ export function reduce(world: World, event: LogEvent, findMessage: FindMessage):
     case "message.confirmed":
       return;
     default:
+      if (changeCluster(world, event)) return;
       if (changeTopology(world, event) || changeClients(world, event)) world.shape++;
   }
 }

@@ -18,6 +18,8 @@ function declareQueue(world: World, declared: EventOf<"queue.declared">): void {
     received: 0,
     consumers: new Set(),
     bindings: new Set(),
+    placement: declared.placement,
+    heldUp: new Map(),
     front: [],
     held: new Map(),
   });

@@ -1,4 +1,4 @@
-import type { Actor } from "../events/broker-events";
+import type { Actor, Placement } from "../events/broker-events";
 import type { EventOf, LogEvent } from "../events/log-event";
 import type { Library } from "../languages/clients/library";
 
@@ -40,6 +40,9 @@ export interface Queue {
   unacked: number;
   /** How many messages it has ever been given. */
   received: number;
+  placement: Placement;
+  /** The first few messages that are on their way into it from another node, or that it holds back for a retry. */
+  heldUp: Map<number, EventOf<"message.waiting" | "message.delayed">>;
   lastLoss?: EventOf<"message.discarded">;
   consumers: Set<Consumer>;
   bindings: Set<Binding>;
@@ -78,6 +81,7 @@ export interface Channel {
   /** Deliveries that await an acknowledgement, oldest first, by `copyKey`. Past a limit, newer ones are left out. */
   held: Map<string, Delivery>;
   lastTag: number;
+  waiting?: EventOf<"channel.waiting">;
   lastSettledAt?: number;
 }
 
@@ -133,6 +137,8 @@ export interface Program {
 export interface World {
   running: boolean;
   blocked: boolean;
+  /** Undefined for a single node. */
+  cluster: EventOf<"cluster.changed"> | undefined;
   vhosts: Map<string, Vhost>;
   bindings: Map<number, Binding>;
   // An event may name no consumer, connection or process, so these can be asked for none.
@@ -154,6 +160,7 @@ export function emptyWorld(): World {
   return {
     running: true,
     blocked: false,
+    cluster: undefined,
     vhosts: new Map(),
     bindings: new Map(),
     consumers: new Map(),

@@ -88,6 +88,7 @@ const MAX_QUEUES_EXPLAINED = 3;
 function queuesHolding(world: World, { vhost, message, queues }: Published, journey: Journey): Queue[] {
   const holds = (queue: Queue): boolean =>
     queue.held.has(message) ||
+    queue.heldUp.has(message) ||
     queue.front.some((copy) => copy.message === message) ||
     (queue.front.length < queue.ready && journey.waitingIn.has(queue.declared.queue));
   return queues

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { whyGone, whyIdle } from "../../../sandbox/world/causes/idle";
+import { whyUnanswered } from "../../../sandbox/world/causes/outages";
 import { Faults } from "../actions";
 import { useScope } from "../context";
 import { formatNumber } from "../../../sandbox/text/quantities";
@@ -25,6 +26,7 @@ export function ProgramView({ program }: { program: Program }): ReactNode {
   const connection = program.connection === undefined ? undefined : world.connections.get(program.connection);
   const opened = connection?.opened;
   const consumers = consumersIn(world, vhost).filter((consumer) => consumer.connection === program.connection);
+  const stalled = [...(connection?.channels.values() ?? [])].find(({ waiting }) => waiting);
   const holding = holdingOf(world, program, 12);
   return (
     <>
@@ -38,6 +40,7 @@ export function ProgramView({ program }: { program: Program }): ReactNode {
         </Hint>
       )}
       <Why question="Why does this get nothing?" cause={whyGone(program)} />
+      <Why question="Why is this waiting?" cause={stalled && whyUnanswered(world, stalled)} />
       {consumers.slice(0, MAX_EXPLAINED).map((added) => (
         <WhyIdle key={added.consumer} added={added} />
       ))}
@@ -46,6 +49,7 @@ export function ProgramView({ program }: { program: Program }): ReactNode {
           ["Published", formatNumber(program.sent)],
           ["Received", formatNumber(program.received)],
           ["Client", opened?.product],
+          ["Node", world.cluster && opened?.node],
           ["User", opened?.user],
           ["Container", program.container],
           ["Process", opened?.pid],

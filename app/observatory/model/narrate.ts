@@ -1,6 +1,7 @@
 import type { AmqpFailure } from "../../../sandbox/events/broker-events";
 import type { EventOf, LogEvent } from "../../../sandbox/events/log-event";
 import { plural } from "../../../sandbox/text/quantities";
+import { isAnswering, shortName } from "../../../sandbox/world/cluster";
 import { isBuiltIn, isRecalled, wasDropped, type Binding, type Published } from "../../../sandbox/world/world";
 
 /** The name of the program behind a connection, a consumer or a process. */
@@ -84,6 +85,20 @@ export function narrate(event: LogEvent, names: Names): string | undefined {
       return "The broker stopped.";
     case "broker.alarm":
       return event.blocked ? "A resource alarm blocks all publishers." : "The resource alarm cleared.";
+    case "cluster.changed": {
+      const silent = event.nodes.filter((node) => !isAnswering(node)).map(({ name }) => code(shortName(name)));
+      const cut = event.cuts.length > 0 ? " The network between some is cut." : "";
+      return `${event.nodes.length - silent.length} of ${plural(event.nodes.length, "node")} run${silent.length > 0 ? `; not ${silent.join(", ")}` : ""}.${cut}`;
+    }
+    case "queue.placed": {
+      const { leader, members, reached, working } = event.placement;
+      const state = working ? `is led by ${code(shortName(leader))}` : "cannot work";
+      return `${code(event.queue)} ${state}, with ${reached.length} of ${plural(members.length, "member")}.`;
+    }
+    case "message.waiting":
+      return `#${event.message} is not confirmed: ${event.reached} of ${plural(event.members, "member")} of ${code(event.queue)} can be reached.`;
+    case "channel.waiting":
+      return `The ${code(event.method)} of ${who()} waits: ${event.reached} of ${plural(event.members, "node")} can be reached.`;
     case "connection.opened":
       return `${who()} connected.`;
     case "connection.refused":

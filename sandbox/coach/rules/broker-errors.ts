@@ -22,6 +22,14 @@ function isNamed(event: LogEvent, name: string): boolean {
 /** The first pattern that matches the broker's text explains it. */
 const EXPLANATIONS: [RegExp, (details: Case) => Explanation][] = [
   [
+    /queue '(.*?)' in vhost .* (?:process is stopped by supervisor|due to timeout)$/s,
+    ({ found: [name = ""] }) => ({
+      id: "classic-home-down",
+      title: "The queue's only node is out of reach",
+      message: `${code(name)} is a classic queue, so it lives on one node, however many the cluster has, and that node is down. It cannot be used, or declared anew, until the node is back. To carry on without it, declare a quorum queue.`,
+    }),
+  ],
+  [
     /inequivalent arg '(.+?)' for (queue|exchange) '(.*)' in vhost .*?: received (.*) but current is (.*)$/s,
     ({ found: [setting = "", kind, name = "", wanted, current], vhost }) => ({
       id: "redeclare-mismatch",

@@ -14,7 +14,7 @@ export const idleConsumers: Rule = ({ world, explain, explainedSince, retract })
   function judge(consumer: Consumer, now: number, patienceMs: number): void {
     const { added, received, holding } = consumer;
     const queue = findQueue(world, added);
-    if (!queue) return;
+    if (!queue || consumer.channel.connection.library?.isFramework) return;
     explain(whyOnlySome(world, queue), { subject: added.queue });
     const isWanting =
       received === 0 ||

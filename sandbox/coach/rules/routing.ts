@@ -68,7 +68,7 @@ export const routing: Rule = ({ world, tell, explain, retract }) => {
   return {
     "message.published"(event) {
       const exchange = vhostIn(world, event.vhost).exchanges.get(event.exchange);
-      if (event.deadLetterOf) return;
+      if (event.deadLetterOf || libraryOf(world, event)?.isFramework) return;
       if (exchange?.declared.exchangeType === "fanout" && event.routingKey !== "") fanoutIgnoredKey(event, exchange);
       if (event.queues.length > 0 || event.mandatory) return;
       const about = { subject: `${event.exchange} ${event.routingKey}`, isMendedBy: arrivalOf(event) };

@@ -4,7 +4,7 @@ import type { BrokerSetup } from "../../lesson/broker-setup";
 import { DEFAULT_NETWORK } from "../container-network";
 import type { ContainerSpec } from "../container-spec";
 import type { DockerEngine } from "../engine";
-import { AMQP_PORT, MANAGEMENT_PORT } from "./settings";
+import { AMQP_PORT, MANAGEMENT_PORT, METRICS_PORT } from "./settings";
 
 const CLUSTER_NETWORK = "cluster";
 
@@ -34,7 +34,7 @@ function startNode(
   config?: string,
 ): void {
   const silent = { warn() {} };
-  const ports = [AMQP_PORT, MANAGEMENT_PORT].map((port) => ({
+  const ports = [AMQP_PORT, MANAGEMENT_PORT, METRICS_PORT].map((port) => ({
     address: "0.0.0.0",
     host: port + offset,
     lastHost: port + offset,

@@ -1,5 +1,5 @@
 import { join } from "pathe";
-import { configuredRelease, releaseFor, type Broker, type Node, type Release } from "../../broker";
+import { configuredRelease, PROMETHEUS_PLUGIN, releaseFor, type Broker, type Node, type Release } from "../../broker";
 import type { BrokerEvent } from "../../events/broker-events";
 import { FileError } from "../../kernel/file-system";
 import { isLoopback, LOOPBACK_ADDRESS, type Caller, type Listener } from "../../kernel/network-stack";
@@ -10,7 +10,7 @@ import { ToolError } from "../../shell/tool-error";
 import type { Timer } from "../../time/clock";
 import type { Container } from "../container";
 import { NotSimulated } from "../errors";
-import { serveManagement } from "../http/management-port";
+import { serveManagement, serveMetrics } from "../http/management-port";
 import type { Server, ServerLaunch } from "../images/image";
 import { serveAmqp } from "./amqp-port";
 import { cookieOf, discoverPeers, surroundingsOf } from "./clustering";
@@ -18,6 +18,7 @@ import { formatLogLine, logEntryOf, type Level } from "./log";
 import { MANAGEMENT_PLUGIN, readPlugins, withDependencies } from "./plugins";
 import { adjustDefaults, loadDefinitions } from "./seed";
 import { AMQP_PORT, DATA_FOLDER, readSettings, Settings, type ListenerAddress } from "./settings";
+import { dialOver } from "./shovel-link";
 
 /** When a node has read its settings, and when it opens its ports. A little under five seconds, so that `sleep 5` is enough. */
 const BOOT = { settingsMs: 1000, readyMs: 4800 };
@@ -92,6 +93,7 @@ export class RabbitService implements Server {
   /** Takes up a change to `enabled_plugins`. */
   reloadPlugins(): void {
     this.plugins = withDependencies(readPlugins(this.container.guest.host.files, this.env));
+    if (this.node) this.node.plugins = new Set(this.plugins);
     this.listen();
   }
 
@@ -136,6 +138,8 @@ export class RabbitService implements Server {
     node.broker.clusterName = settings.values.get("cluster_name") ?? node.broker.clusterName;
     const memoryBytes = Math.min(settings.limits.memoryBytes ?? Infinity, usualLimits.memoryBytes);
     Object.assign(node.broker.limits, usualLimits, settings.limits, { memoryBytes });
+    node.plugins = new Set(this.plugins);
+    node.dial = dialOver(container.network.stack);
     node.start();
     node.setMemoryLimit(memoryBytes);
     if (!node.running)
@@ -203,7 +207,18 @@ export class RabbitService implements Server {
       title: "management HTTP listener",
       accept: (socket) => this.unlessPaused(() => void serveManagement(node, socket, this.peerOf(socket).loopback)),
     };
-    return [...(node.running && this.plugins.includes(MANAGEMENT_PLUGIN) ? [http] : []), ...(node.serving ? amqp : [])];
+    const metrics: Port = {
+      ...this.settings.metrics,
+      title: "Prometheus metrics HTTP listener",
+      accept: (socket) => this.unlessPaused(() => void serveMetrics(node, socket, this.settings.metricsPerObject)),
+    };
+    const ifEnabled = (plugin: string, port: Port): Port[] =>
+      node.running && this.plugins.includes(plugin) ? [port] : [];
+    return [
+      ...ifEnabled(MANAGEMENT_PLUGIN, http),
+      ...ifEnabled(PROMETHEUS_PLUGIN, metrics),
+      ...(node.serving ? amqp : []),
+    ];
   }
 
   /** The broker asks `loopback` only to learn whether `guest` may log in. */

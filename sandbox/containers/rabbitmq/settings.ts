@@ -8,6 +8,7 @@ import { readEntries, type Entry } from "./config-files";
 
 export const AMQP_PORT = 5672;
 export const MANAGEMENT_PORT = 15_672;
+export const METRICS_PORT = 15_692;
 export const DATA_FOLDER = "/var/lib/rabbitmq";
 
 /** What `vm_memory_high_watermark.relative` is a share of. */
@@ -26,6 +27,8 @@ export class Settings {
   /** By the last part of their key. Undefined for the usual one. */
   amqpListeners: Map<string, ListenerAddress> | undefined;
   readonly management: ListenerAddress = { address: "", port: MANAGEMENT_PORT };
+  readonly metrics: ListenerAddress = { address: "", port: METRICS_PORT };
+  metricsPerObject = false;
   readonly limits: Partial<Broker["limits"]> = {};
   readonly defaults = {
     defaultUser: "guest",
@@ -106,6 +109,9 @@ const APPLIED: [key: RegExp, apply: Apply][] = [
   [/^loopback_users\.guest$/, (settings, value) => void (settings.guestFromAnywhere = !boolean(value))],
   [/^loopback_users\./, onlyIf(/^false$/)],
   [/^(?:load_definitions|definitions\.local\.path)$/, (settings, value) => (settings.definitions = value)],
+  [/^prometheus\.tcp\.port$/, ({ metrics }, value) => (metrics.port = integer(value))],
+  [/^prometheus\.tcp\.ip$/, ({ metrics }, value) => (metrics.address = value)],
+  [/^prometheus\.return_per_object_metrics$/, (settings, value) => (settings.metricsPerObject = value === "true")],
   [/^management\.load_definitions$/, (settings, value) => (settings.laterDefinitions = value)],
   [/^definitions\.import_backend$/, onlyIf(/local_filesystem$/)],
   [/^heartbeat$/, limit("heartbeatSeconds")],
@@ -154,7 +160,7 @@ const HARMLESS = anyOf(`background_gc_enabled background_gc_target_interval clas
   management.hsts management.http_log_dir management.login_session_timeout management.rates_mode
   management.sample_retention_policies management.tcp management_agent memory_monitor_interval message_store_shutdown_timeout
   mirroring_sync_batch_size mnesia_table_loading_retry_limit mnesia_table_loading_retry_timeout motd_file node_tags
-  num_acceptors prometheus queue_index_embed_msgs_below raft reverse_dns_lookups socket_writer sysmon_handler
+  num_acceptors prometheus.tcp queue_index_embed_msgs_below raft reverse_dns_lookups socket_writer sysmon_handler
   tcp_listen_options total_memory_available_override_value vhost_restart_strategy vm_memory_calculation_strategy
   vm_memory_high_watermark_paging_ratio`);
 

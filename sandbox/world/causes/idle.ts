@@ -2,6 +2,7 @@ import { formatNumber, plural } from "../../text/quantities";
 import { findExchange, type Consumer, type Program, type Queue, type World } from "../world";
 import type { Cause } from "./cause";
 import { whyEmpty } from "./empty";
+import { whyOutOfReach } from "./outages";
 import { activeConsumerOf, isUnlimited, nameOf, priorityOf, whyFull } from "./room";
 import { code, example } from "./wording";
 
@@ -76,8 +77,9 @@ function whyPassedOver(world: World, queue: Queue, consumer: Consumer): Cause | 
 
 /** Why a consumer is not being given a message now. */
 export function whyIdle(world: World, queue: Queue, consumer: Consumer): Cause {
-  const full = whyFull(world, queue, consumer);
-  if (full) return full;
+  const hindrance =
+    whyOutOfReach(world, queue, consumer.channel.connection.opened.node) ?? whyFull(world, queue, consumer);
+  if (hindrance) return hindrance;
   if (queue.declared.queueType === "stream" && queue.ready > 0) return whyStreamIsSilent(queue, consumer);
   const passedOver = whyPassedOver(world, queue, consumer);
   if (passedOver) return passedOver;

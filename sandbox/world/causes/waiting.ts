@@ -1,4 +1,5 @@
 import { formatDuration, plural } from "../../text/quantities";
+import { isAnswering } from "../cluster";
 import type { FindMessage } from "../copies";
 import { deadLetterExchangeOf } from "../settings";
 import { vhostIn, type Published, type Queue, type World } from "../world";
@@ -6,6 +7,7 @@ import type { Cause } from "./cause";
 import { whyEmpty } from "./empty";
 import { whyIdle } from "./idle";
 import { ttlOf } from "./lost";
+import { whyHeldUp, whyOutOfReach } from "./outages";
 import { activeConsumerOf, isUnlimited } from "./room";
 import { code, example } from "./wording";
 
@@ -38,6 +40,10 @@ function whyUnread(world: World, queue: Queue): Cause {
 export function whyBacklog(world: World, queue: Queue): Cause {
   if (!world.running)
     return { id: "broker-stopped", title: "The broker is stopped", message: "Nothing moves until it starts again." };
+  const outage = queue.placement.working
+    ? undefined
+    : whyOutOfReach(world, queue, world.cluster?.nodes.find(isAnswering)?.name ?? "");
+  if (outage) return outage;
   if (queue.declared.queueType === "stream") {
     return {
       id: "stream-keeps",
@@ -85,6 +91,8 @@ function expiry(queue: Queue, message: Published, findMessage: FindMessage): str
 
 /** For a message that is still in a queue, ready or unacknowledged. */
 export function whyWaiting(world: World, queue: Queue, message: Published, findMessage: FindMessage): Cause {
+  const heldUp = queue.heldUp.get(message.message);
+  if (heldUp) return whyHeldUp(world, queue, heldUp);
   const held = queue.held.get(message.message);
   if (held) {
     const holder = code(world.programs.get(held.program)?.label ?? "a client");
