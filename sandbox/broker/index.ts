@@ -19,7 +19,7 @@ export type { Policy } from "./policy";
 export { QUEUE_ARGUMENTS } from "./queues/arguments";
 export type { Consumer } from "./queues/consumer";
 export type { Fetched, Queue } from "./queues/queue";
-export { configuredRelease, DEFAULT_RELEASE, RABBITMQ_VERSION, type Release, releaseFor, RELEASES } from "./release";
+export { configuredRelease, DEFAULT_RELEASE, type Release, releaseFor, RELEASES } from "./release";
 export type { Exchange } from "./routing/exchange";
 export type { MessageStats } from "./stats";
 export type { BrokerSocket, Peer, Transport } from "./transport";

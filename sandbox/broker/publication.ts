@@ -84,7 +84,7 @@ export class Publication {
     for (const queue of found.queues) {
       const { group } = queue;
       if (sender && (group.leader !== sender.node || group.members.length > 1)) this.remote = true;
-      if (sender && !group.serves(sender.node)) this.post(queue, sender);
+      if (sender && !queue.isOpenTo(sender)) this.post(queue, sender);
       else if (!(sender ? queue.take(message, sender) : queue.enqueue(message, this))) this.refuse(queue);
     }
     const replied = vhost.directReplies.deliver(message, sender?.node);

@@ -74,7 +74,6 @@ export const RELEASES: Record<ReleaseName, Release> = {
 };
 
 export const DEFAULT_RELEASE = RELEASES["4.2"];
-export const RABBITMQ_VERSION = DEFAULT_RELEASE.version;
 
 /** What runs for an image's tag, such as `4.2.5-management`. One that names no minor release means the newest. */
 export function releaseFor(tag: string): Release {

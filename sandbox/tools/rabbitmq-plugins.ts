@@ -1,4 +1,4 @@
-import { RABBITMQ_VERSION } from "../broker";
+import { DEFAULT_RELEASE } from "../broker";
 import { encodeText } from "../bytes/text";
 import { NotSimulated } from "../containers/errors";
 import { checkPlugins, formatPlugins, PLUGINS, pluginsFileOf } from "../containers/rabbitmq/plugins";
@@ -16,13 +16,13 @@ const CHANGES: Record<string, (enabled: string[], named: string[]) => string[]> 
   set: (_, named) => named,
 };
 
-function list(options: Options, enabled: string[], node: string | undefined): string {
+function list(options: Options, enabled: string[], node: string | undefined, version: string): string {
   const all = withDependencies(enabled);
   const shown = options.has("E") ? enabled : options.has("e") ? all : Object.keys(PLUGINS).toSorted();
   if (options.has("m")) return lines(shown);
   const rows = shown.map((name) => {
     const marks = all.includes(name) ? `${enabled.includes(name) ? "E" : "e"}${node ? "*" : " "}` : "  ";
-    return `[${marks}] ${name.padEnd(33)} ${RABBITMQ_VERSION}`;
+    return `[${marks}] ${name.padEnd(33)} ${version}`;
   });
   const status = node ? `* = running on ${node}` : "[failed to contact the node - status not shown]";
   const legend = [" Configured: E = explicitly enabled; e = implicitly enabled", ` | Status: ${status}`, " |/"];
@@ -50,7 +50,8 @@ export function rabbitmqPlugins(call: Call): void {
   const node = service?.node && !options.has("offline") ? service.nodeName : undefined;
   const before = readPlugins(files, env);
   const [command = "", ...names] = options.operands;
-  if (command === "list") return call.print(list(options, before, node));
+  const { version } = service?.node?.release ?? DEFAULT_RELEASE;
+  if (command === "list") return call.print(list(options, before, node, version));
   if (!Object.hasOwn(CHANGES, command) || (names.length === 0 && command !== "set")) {
     throw new ToolError("Usage: rabbitmq-plugins list | enable PLUGIN | disable PLUGIN | set PLUGIN...", USAGE);
   }

@@ -52,6 +52,11 @@ export class Group {
     return this.network.contact(node, this.leader);
   }
 
+  /** A call to a quorum queue's silent leader hangs until that node is back or lost, though another leads by then. */
+  silentLeader(from: Node): Node | undefined {
+    return this.queue.type === "quorum" && this.contactWith(from) === "silent" ? this.leader : undefined;
+  }
+
   /** Since when the leader has not heard from a node. */
   lostSince(node: Node): number {
     return this.network.since(node, this.leader);

@@ -17,7 +17,7 @@ export class Outage extends AmqpError {
     reason: string,
     readonly patienceMs: number,
     readonly obstacle: Obstacle,
-    /** Absent when it is the metadata store that has no majority. */
+    /** Absent for a change of the topology. */
     readonly queue?: Queue,
   ) {
     super(reply, reason);
@@ -49,6 +49,15 @@ export function requireMajority({ node }: Client, change: keyof typeof CHANGES, 
   const obstacle: Obstacle = { reason: "no-majority", reached: network.reachable(node).length, members: nodes.length };
   const patienceMs = change === "delete exchange" ? 2 * STORE_MS : STORE_MS;
   throw new Outage("INTERNAL_ERROR", CHANGES[change](resource, node), patienceMs, obstacle);
+}
+
+/** A new quorum queue or stream waits for each of its members, unless it is known to be down. */
+export function requireAnswers({ node }: Client, members: Node[]): void {
+  if (!node) return;
+  const { network } = node.broker;
+  if (!members.some((member) => network.contact(node, member) === "silent")) return;
+  const reached = network.reachable(node, members).length;
+  throw new Outage("INTERNAL_ERROR", "", Infinity, { reason: "unreachable", reached, members: members.length });
 }
 
 type Use = "declare" | "get" | "consume" | "purge" | "delete" | "commit";

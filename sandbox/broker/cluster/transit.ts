@@ -40,6 +40,8 @@ type Item =
 /** What is on its way between a queue and the nodes that it does not serve at present, in the order it was sent. */
 export class Transit {
   private items: Item[] = [];
+  /** The silent node to which each new sender has introduced itself. */
+  private readonly called = new WeakMap<Sender, Node>();
   private readonly timeout: Deadline;
 
   constructor(private readonly queue: Queue) {
@@ -54,12 +56,22 @@ export class Transit {
     );
   }
 
+  /** Whether the sender's messages wait for that node, even if the queue has a new leader. */
+  holdsUp(sender: Sender): boolean {
+    const called = this.called.get(sender);
+    if (called && sender.node.broker.network.contact(sender.node, called) === "silent") return true;
+    this.called.delete(sender);
+    return false;
+  }
+
   post(message: Message, node: Node, sender?: Sender, receipt?: Receipt): void {
     const { queue } = this;
     const { context } = queue.vhost;
     const patienceMs = queue.type === "quorum" ? QUORUM_CALL_MS : STREAM_CALL_MS;
     const stranger = queue.type !== "classic" && sender && !queue.knows(sender);
     const givesUpAtMs = stranger ? context.nowMs + patienceMs : Infinity;
+    const silent = stranger && !this.holdsUp(sender) && queue.group.silentLeader(node);
+    if (silent) this.called.set(sender, silent);
     const { term } = queue.group;
     const item: Posted = { kind: "message", node, message, sender, receipt, givesUpAtMs, term, holders: [] };
     context.memory.hold(message);
@@ -120,6 +132,7 @@ export class Transit {
       if (!node.up || (sender && newLeader) || (sender && group.contactWith(node) === "lost")) return this.drop(item);
     }
 
+    if (sender && this.holdsUp(sender)) return true;
     if (group.serves(node) || (logged && group.working)) item.accepted ??= queue.take(message, sender);
     if (item.accepted !== undefined) return orphan || group.serves(node) ? this.finish(item, item.accepted) : true;
 

@@ -1,5 +1,6 @@
 import type { Method } from "../../amqp/methods";
 import type { Timer } from "../../time/clock";
+import type { Node } from "../cluster/node";
 import { Outage } from "../cluster/outages";
 import { Fifo } from "../fifo";
 import type { Content } from "./assembler";
@@ -21,6 +22,8 @@ export class Mailbox {
   outage: Outage | undefined;
   bytes = 0;
   private readonly requests = new Fifo<Request>();
+  /** The silent node that it has called. */
+  private called: Node | undefined;
   private waitingSinceMs = 0;
   private timeout: Timer | undefined;
 
@@ -43,7 +46,9 @@ export class Mailbox {
   retry(): void {
     const { channel, requests } = this;
     if (!this.outage || channel.node.paused) return;
-    const { connection, context } = channel;
+    const { connection, context, node } = channel;
+    if (this.called && node.broker.network.contact(node, this.called) === "silent" && this.leftMs(this.outage) > 0)
+      return;
     try {
       for (let next = requests.at(0); next && !channel.closed; next = requests.at(0)) {
         if (!this.attempt(next.method, next.content)) break;
@@ -63,7 +68,7 @@ export class Mailbox {
 
   close(): void {
     this.timeout?.cancel();
-    this.outage = undefined;
+    this.outage = this.called = undefined;
   }
 
   /** Returns false if the method must wait. */
@@ -87,13 +92,18 @@ export class Mailbox {
     return true;
   }
 
+  private leftMs({ patienceMs }: Outage): number {
+    return this.waitingSinceMs + patienceMs - this.channel.context.nowMs;
+  }
+
   private wait(outage: Outage, { name: method }: Method): boolean {
-    const { context, actor } = this.channel;
-    const leftMs = this.waitingSinceMs + outage.patienceMs - context.nowMs;
+    const { context, actor, node } = this.channel;
+    const leftMs = this.leftMs(outage);
     if (leftMs <= 0) return false;
     this.timeout?.cancel();
     if (leftMs < Infinity) this.timeout = context.setTimer(leftMs, () => this.retry());
     this.outage = outage;
+    this.called = outage.queue?.group.silentLeader(node);
     context.emit?.({ type: "channel.waiting", ...actor, method, queue: outage.queue?.name, ...outage.obstacle });
     return true;
   }

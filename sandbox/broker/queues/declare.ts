@@ -1,6 +1,6 @@
 import { type FieldTable, integerOf, sortedTable, textField, textOf } from "../../amqp/field-table";
 import { checkForwarding, checkNotReserved, checkPermission, type Client, locked } from "../access";
-import { requireMajority, requireQueue } from "../cluster/outages";
+import { requireAnswers, requireMajority, requireQueue } from "../cluster/outages";
 import { chooseMembers } from "../cluster/placement";
 import { queueDeclared } from "../descriptions";
 import { assertSame, assertSameArguments, describe, preconditionFailed, type Resource } from "../errors";
@@ -75,7 +75,9 @@ export function declareQueue(vhost: Vhost, spec: QueueSpec, client: Client): Que
   requireMajority(client, type === "quorum" ? "declare quorum queue" : "declare queue", resource);
 
   const local = client.node ?? nodes.find(({ serving }) => serving) ?? nodes[0]!;
-  const queue = new CLASSES[type](vhost, identity, chooseMembers(vhost, identity, local));
+  const members = chooseMembers(vhost, identity, local);
+  requireAnswers(client, members);
+  const queue = new CLASSES[type](vhost, identity, members);
   queue.group.review();
   vhost.queues.set(queue.name, queue);
   owner?.exclusiveQueues.add(queue);

@@ -208,6 +208,11 @@ export abstract class Queue implements QueueIdentity {
     return this.group.working && this.group.contactWith(node) === "lost";
   }
 
+  /** Whether a sender's message gets to it at once. */
+  isOpenTo(sender: Sender): boolean {
+    return this.group.serves(sender.node) && !this.inTransit?.holdsUp(sender);
+  }
+
   /** Like `enqueue`, for a sender that it serves. */
   take(message: Message, sender: Sender | undefined): boolean {
     if (sender && sender !== this.lastSender && this.type !== "classic") (this.senders ??= new WeakSet()).add(sender);
