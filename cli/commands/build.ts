@@ -1,8 +1,11 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { COURSE_FILE, unlistedLessons } from "../course/config";
 import { openCourse, resolveCourseDir, type Course } from "../course/course";
 import { isWithin, realLocation } from "../read-folder";
+import { UNAVAILABLE_NOTE } from "../packages/cache";
+import { BUNDLED_COURSE_DIR } from "../paths";
 import { scormZip, writeZip } from "../site/scorm";
 import { requireShell, whyPythonIsMissing } from "../site/shell";
 import { siteFiles } from "../site/site-files";
@@ -52,6 +55,7 @@ async function build(argument: string | undefined, options: BuildOptions): Promi
 
   const course = openCourse(resolveCourseDir(argument));
   refuseOutputInLesson(course, options.out);
+  if (course.dir === BUNDLED_COURSE_DIR && existsSync(UNAVAILABLE_NOTE)) throw new UserError(readFileSync(UNAVAILABLE_NOTE, "utf8"));
   const written = await write(course, options).catch((error: unknown) => {
     throw error instanceof Error && "syscall" in error ? new UserError(error.message) : error;
   });

@@ -1,0 +1,89 @@
+// From the command to Express's first answer, on the wall clock and with a warm spare, beside the same program natively.
+
+import { execFile, execFileSync } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import type { Page } from "playwright-core";
+import { openCourse } from "../cli/course/course";
+import { HeadlessBrowser } from "../cli/headless";
+import { coursePackages } from "../cli/packages/course-packages";
+import { BUNDLED_COURSE_DIR } from "../cli/paths";
+import type { Package } from "../sandbox/packages/package";
+import { Scratch } from "../tests/support/site";
+import { medianOf, millisecondsFor, type Figure } from "./figure";
+
+const ROUNDS = 7;
+/** Long enough for the pool to have a spare worker again. */
+const PAUSE_MS = 700;
+
+const PROGRAM = `const express = require("express");
+const app = express().use(express.json());
+app.post("/orders/:id", (request, response) => response.json({ ...request.body, ...request.params }));
+const server = app.listen(0, () => {
+  const options = { port: server.address().port, method: "POST", path: "/orders/1", headers: { "content-type": "application/json" } };
+  require("http").request(options, (response) => {
+    console.log("answered", response.statusCode);
+    process.exit();
+  }).end("{}");
+});`;
+
+function runLive(page: Page, packages: Package[]): Promise<number> {
+  return page.evaluate(
+    async ({ files, packages }) => {
+      const machine = window.sandbox.startMachine({ files, packages, broker: "running" });
+      const { promise, resolve, reject } = Promise.withResolvers<number>();
+      let [screen, started] = ["", false];
+      const terminal = machine.openTerminal({
+        output(text) {
+          if ((screen += text).includes("answered")) resolve(performance.now() - start);
+        },
+        running(line) {
+          if (line !== null) started = true;
+          else if (started) setTimeout(() => reject(new Error(`The program failed:\n${screen}`)), 500);
+        },
+      });
+      await machine.manage({ method: "GET", path: "/api/overview" });
+      const start = performance.now();
+      terminal.run("node app.js");
+      return promise.finally(() => setTimeout(() => machine.dispose(), 100));
+    },
+    { files: { "app.js": PROGRAM }, packages },
+  );
+}
+
+async function measureNative({ version }: Package): Promise<number> {
+  using project = new Scratch().write({ "app.js": PROGRAM, "package.json": "{}" });
+  execFileSync("npm", ["install", "--ignore-scripts", "--no-audit", `express@${version}`], { cwd: project.dir });
+  return await medianOf(ROUNDS, () => millisecondsFor(() => promisify(execFile)(process.execPath, [project.path("app.js")])));
+}
+
+export async function measure(): Promise<Figure[]> {
+  const packages = await coursePackages(openCourse(BUNDLED_COURSE_DIR));
+  const native = await measureNative(packages.find(({ name }) => name === "express")!);
+  const figure = (work: string, value: number): Figure => ({
+    work: `Express answers a first request, ${work}`,
+    value,
+    unit: "ms",
+    baseline: { name: "native", value: native },
+    target: { text: "at most native", met: value <= native },
+  });
+
+  const browser = await HeadlessBrowser.launch();
+  try {
+    const sandbox = await browser.openSandbox();
+    async function round(prepare?: () => Promise<void>): Promise<number> {
+      await prepare?.();
+      await sandbox.page.evaluate(() => window.sandbox.warm("node"));
+      await sleep(PAUSE_MS);
+      return runLive(sandbox.page, packages);
+    }
+    const first = await round();
+    return [
+      { work: "Express answers a first request, with its download from this computer", value: first, unit: "ms" },
+      figure("in a new spare", await medianOf(ROUNDS, () => round(() => sleep(PAUSE_MS).then(() => sandbox.forgetLearner())))),
+      figure("in a spare that has run it before", await medianOf(ROUNDS, round)),
+    ];
+  } finally {
+    await browser.close();
+  }
+}
