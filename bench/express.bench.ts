@@ -54,7 +54,9 @@ function runLive(page: Page, packages: Package[]): Promise<number> {
 async function measureNative({ version }: Package): Promise<number> {
   using project = new Scratch().write({ "app.js": PROGRAM, "package.json": "{}" });
   execFileSync("npm", ["install", "--ignore-scripts", "--no-audit", `express@${version}`], { cwd: project.dir });
-  return await medianOf(ROUNDS, () => millisecondsFor(() => promisify(execFile)(process.execPath, [project.path("app.js")])));
+  return await medianOf(ROUNDS, () =>
+    millisecondsFor(() => promisify(execFile)(process.execPath, [project.path("app.js")])),
+  );
 }
 
 export async function measure(): Promise<Figure[]> {
@@ -80,7 +82,10 @@ export async function measure(): Promise<Figure[]> {
     const first = await round();
     return [
       { work: "Express answers a first request, with its download from this computer", value: first, unit: "ms" },
-      figure("in a new spare", await medianOf(ROUNDS, () => round(() => sleep(PAUSE_MS).then(() => sandbox.forgetLearner())))),
+      figure(
+        "in a new spare",
+        await medianOf(ROUNDS, () => round(() => sleep(PAUSE_MS).then(() => sandbox.forgetLearner()))),
+      ),
       figure("in a spare that has run it before", await medianOf(ROUNDS, round)),
     ];
   } finally {

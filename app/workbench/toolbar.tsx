@@ -58,7 +58,7 @@ export function Toolbar({ bench, title, secondary, primary }: ToolbarProps): Rea
 
   function download(): void {
     import("./download/save-project")
-      .then(({ saveProject }) => saveProject(title, project, bench.programs))
+      .then(({ saveProject }) => saveProject(title, bench))
       .catch(() => bench.announce({ text: "The project could not be packed. Are you online?" }));
   }
 

@@ -3,6 +3,8 @@ import type { Program } from "../../sandbox/lesson/compiled";
 import type { Files } from "../../sandbox/lesson/files";
 import { languageOfFile, type Language } from "../../sandbox/languages/languages";
 import { difference } from "../../sandbox/lesson/contents";
+import type { Package } from "../../sandbox/packages/package";
+import { usePackages } from "../course/use-packages";
 import { useWork } from "../work/hooks";
 import { Project, type Snapshot } from "../work/project";
 import type { OpenFile } from "./editor/file-editor";
@@ -36,6 +38,7 @@ interface WayBack {
 /** A project, its machine, and what the panes do with them. */
 export interface Bench extends MachineState {
   project: Project;
+  packages: Package[];
   programs: Program[];
   /** In the order of the tabs. */
   paths: string[];
@@ -65,7 +68,8 @@ function outlineOf(project: Project): string {
   return JSON.stringify([kinds, project.outdated, project.unsaved]);
 }
 
-export function useBench({ slug, language, starter, programs, broker, runtime, packages }: BenchOptions): Bench {
+export function useBench({ slug, language, starter, programs, broker, runtime, ...rest }: BenchOptions): Bench {
+  const packages = usePackages(rest.packages);
   const work = useWork();
   const showView = use(ShowView);
   const [project] = useState(() => new Project(work, slug, language, starter));
@@ -116,6 +120,7 @@ export function useBench({ slug, language, starter, programs, broker, runtime, p
     ...machine,
     project,
     programs,
+    packages,
     paths,
     open,
     command: program && commandFor(program, programs),

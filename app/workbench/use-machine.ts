@@ -2,7 +2,6 @@ import { useEffect, useState } from "react";
 import type { LiveMachine } from "../../sandbox/host/api";
 import type { PublicLesson } from "../../sandbox/lesson/compiled";
 import { languageOfFile } from "../../sandbox/languages/languages";
-import { usePackages } from "../course/use-packages";
 import { sitePath } from "../ui/base-path";
 import type { Project } from "../work/project";
 import { pageSandbox } from "./sandbox";
@@ -30,8 +29,7 @@ function shareFiles(project: Project, machine: LiveMachine): () => void {
 
 /** A machine for the project. A new `generation` replaces it with a fresh one. */
 export function useMachine(project: Project, options: MachineOptions, generation: number): MachineState {
-  const { broker, runtime } = options;
-  const packages = usePackages(options.packages);
+  const { broker, runtime, packages } = options;
   const [state, setState] = useState<MachineState>({});
 
   useEffect(() => {

@@ -55,7 +55,8 @@ async function build(argument: string | undefined, options: BuildOptions): Promi
 
   const course = openCourse(resolveCourseDir(argument));
   refuseOutputInLesson(course, options.out);
-  if (course.dir === BUNDLED_COURSE_DIR && existsSync(UNAVAILABLE_NOTE)) throw new UserError(readFileSync(UNAVAILABLE_NOTE, "utf8"));
+  if (course.dir === BUNDLED_COURSE_DIR && existsSync(UNAVAILABLE_NOTE))
+    throw new UserError(readFileSync(UNAVAILABLE_NOTE, "utf8"));
   const written = await write(course, options).catch((error: unknown) => {
     throw error instanceof Error && "syscall" in error ? new UserError(error.message) : error;
   });

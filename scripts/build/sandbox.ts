@@ -8,7 +8,9 @@ const output = path.join(ASSETS, "sandbox");
 const englishOnly: Plugin = {
   name: "english-only",
   setup: (build) =>
-    build.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export { default as en } from "./en.js";' })),
+    build.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    })),
 };
 
 export const step: BuildStep = {

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { encodeText } from "../../sandbox/bytes/text";
 import type { Files } from "../../sandbox/lesson/files";
+import { neededPackages } from "../../sandbox/packages/imported";
 import { Installation } from "../../sandbox/packages/installation";
 import type { Package } from "../../sandbox/packages/package";
 import { applies, pypi, readRequirements } from "../../sandbox/packages/pypi";
@@ -123,4 +124,13 @@ test("a fresh image has nothing, and a launch names the nested versions after th
   expect(complete.emptied().forLaunch("node")).toEqual([]);
   const versions = complete.forLaunch("node").flatMap(({ name, version }) => (name === "debug" ? version : []));
   expect(versions).toEqual(["4.4.3", "2.6.9"]);
+});
+
+test("a downloaded project needs the built-in packages and those that it imports", () => {
+  const sources = ["from flask import Flask  # not click\nimport json"];
+  expect(neededPackages(PACKAGES, "python", sources)).toEqual({
+    flask: "3.1.3",
+    pika: "1.4.4",
+    "python-dotenv": "1.2.5",
+  });
 });

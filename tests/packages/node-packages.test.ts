@@ -15,16 +15,28 @@ function run(files: Files, commands: string[], offered = packages) {
   return sandbox.page.evaluate((each) => window.sandbox.run(each), request);
 }
 
-const undownloadable = () => packages.map((each) => (each.bundle ? { ...each, bundle: `packages/no-${each.name}.zip` } : each));
+const undownloadable = () =>
+  packages.map((each) => (each.bundle ? { ...each, bundle: `packages/no-${each.name}.zip` } : each));
 
 test("a program that imports no package needs no bundle", async () => {
-  const { terminals } = await run({ "a.js": 'require("amqplib"); console.log("express", "debug")' }, ["node a.js"], undownloadable());
+  const { terminals } = await run(
+    { "a.js": 'require("amqplib"); console.log("express", "debug")' },
+    ["node a.js"],
+    undownloadable(),
+  );
   expect(terminals[0]).toMatchObject({ stdout: "express debug\n", exitCode: 0 });
 });
 
 test("a failed download is explained", async () => {
-  const { terminals } = await run({ "a.js": 'require("./b")', "b.js": 'require("express")' }, ["node a.js"], undownloadable());
-  expect(terminals[0]).toMatchObject({ stderr: expect.stringContaining("Could not download packages/"), exitCode: 127 });
+  const { terminals } = await run(
+    { "a.js": 'require("./b")', "b.js": 'require("express")' },
+    ["node a.js"],
+    undownloadable(),
+  );
+  expect(terminals[0]).toMatchObject({
+    stderr: expect.stringContaining("Could not download packages/"),
+    exitCode: 127,
+  });
 });
 
 test("Express publishes through amqp-connection-manager, which outlives a restart of the broker", async () => {
@@ -35,8 +47,16 @@ test("Express publishes through amqp-connection-manager, which outlives a restar
       await channel.sendToQueue("signups", request.body, { persistent: true });
       response.status(202).json({ ...request.body, ...request.params });
     }).listen(3000);`;
-  const post = (body: string) => `curl -s -o reply -w '%{http_code} ' -H 'content-type: application/json' -d '${body}' localhost:3000/signups/free`;
-  const script = [post("{oops"), post("{}"), "rabbitmqctl -q stop_app", "rabbitmqctl -q start_app", post('{"name":"Zoë"}'), "cat reply"];
+  const post = (body: string) =>
+    `curl -s -o reply -w '%{http_code} ' -H 'content-type: application/json' -d '${body}' localhost:3000/signups/free`;
+  const script = [
+    post("{oops"),
+    post("{}"),
+    "rabbitmqctl -q stop_app",
+    "rabbitmqctl -q start_app",
+    post('{"name":"Zoë"}'),
+    "cat reply",
+  ];
   const { terminals, queues } = await run({ "app.js": app }, ["node app.js", script.join("; ")]);
   expect(terminals[1]!.stdout).toMatch(/^400 202 [^]*202 {"name":"Zoë","plan":"free"}$/);
   expect(queues).toEqual([{ name: "signups", ready: 2, unacked: 0 }]);
@@ -44,7 +64,8 @@ test("Express publishes through amqp-connection-manager, which outlives a restar
 
 test("tsc writes what node can run", async () => {
   const files = {
-    "tsconfig.json": '{ /* as tsc --init writes it */ "compilerOptions": { "module": "commonjs", "outDir": "dist", }, }',
+    "tsconfig.json":
+      '{ /* as tsc --init writes it */ "compilerOptions": { "module": "commonjs", "outDir": "dist", }, }',
     "src/main.ts": 'import { Level } from "./level"; console.log(Level.High as number, typeof require);',
     "src/level.ts": "export enum Level { Low, High }",
   };

@@ -15,7 +15,11 @@ interface WheelOptions {
 }
 
 /** The wheel's file name, and its bytes. Its module has `VERSION`. */
-export function wheel(name: string, version: string, { tag = "py3-none-any", metadata = [], files }: WheelOptions = {}) {
+export function wheel(
+  name: string,
+  version: string,
+  { tag = "py3-none-any", metadata = [], files }: WheelOptions = {},
+) {
   const info = `${name}-${version}.dist-info`;
   const contents = {
     ...(files ?? { [`${name}.py`]: `VERSION = "${version}"\n` }),
@@ -34,8 +38,14 @@ export interface NpmPackage {
 }
 
 function tarballOf({ manifest, files }: NpmPackage): Buffer {
-  const contents = { "package.json": JSON.stringify(manifest), "index.js": `module.exports = "${manifest.version}";`, ...files };
-  using folder = new Scratch().write(Object.fromEntries(Object.entries(contents).map(([name, text]) => [`package/${name}`, text])));
+  const contents = {
+    "package.json": JSON.stringify(manifest),
+    "index.js": `module.exports = "${manifest.version}";`,
+    ...files,
+  };
+  using folder = new Scratch().write(
+    Object.fromEntries(Object.entries(contents).map(([name, text]) => [`package/${name}`, text])),
+  );
   execFileSync("tar", ["czf", "package.tgz", "package"], { cwd: folder.dir });
   return readFileSync(folder.path("package.tgz"));
 }
@@ -49,9 +59,13 @@ export async function startRegistries(wheels: (readonly [string, Uint8Array])[],
     if (name.endsWith(".tgz")) return void response.end(tarballs[parseInt(name)]);
     const versions = packages.flatMap(({ manifest }, index) => {
       const integrity = `sha512-${createHash("sha512").update(tarballs[index]!).digest("base64")}`;
-      return manifest.name === name ? [[manifest.version, { ...manifest, dist: { integrity, tarball: `${href}${index}.tgz` } }]] : [];
+      return manifest.name === name
+        ? [[manifest.version, { ...manifest, dist: { integrity, tarball: `${href}${index}.tgz` } }]]
+        : [];
     });
-    response.writeHead(versions.length > 0 ? 200 : 404).end(JSON.stringify({ name, versions: Object.fromEntries(versions) }));
+    response
+      .writeHead(versions.length > 0 ? 200 : 404)
+      .end(JSON.stringify({ name, versions: Object.fromEntries(versions) }));
   });
   const { href } = await listen(server, { host: "127.0.0.1", port: 0 });
   const env = {

@@ -20,7 +20,13 @@ const WHEELS = [
 const SCRIPT = "node -e \"require('fs').writeFileSync(process.env.WARREN_CACHE + '-script-ran', '')\"";
 const NPM = [
   {
-    manifest: { name: "app", version: "1.0.0", bin: "cli.js", dependencies: { leaf: "1" }, scripts: { postinstall: SCRIPT } },
+    manifest: {
+      name: "app",
+      version: "1.0.0",
+      bin: "cli.js",
+      dependencies: { leaf: "1" },
+      scripts: { postinstall: SCRIPT },
+    },
     files: { "cli.js": 'console.log("app has leaf", require("leaf"))', LICENSE: "The terms of app." },
   },
   { manifest: { name: "leaf", version: "1.0.0" } },
@@ -47,7 +53,9 @@ describe("a course's packages", { timeout: 300_000 }, () => {
   test("are resolved for the sandbox, locked, and shipped with their licences", async () => {
     using course = courseWith("{ pypi: [web], npm: [app] }");
     const [file, bytes] = wheel("mine", "0.1");
-    course.write({ [`showcase/${file}`]: bytes }).edit("showcase/lesson.mdx", "title:", `packages: { pypi: [${file}] }\ntitle:`);
+    course
+      .write({ [`showcase/${file}`]: bytes })
+      .edit("showcase/lesson.mdx", "title:", `packages: { pypi: [${file}] }\ntitle:`);
     expect(await build(course)).toMatchObject({ code: 0 });
 
     const lock = course.read("packages.lock");
@@ -59,13 +67,17 @@ describe("a course's packages", { timeout: 300_000 }, () => {
     expect(shipped.map((name) => name.split("-")[0])).toEqual(["app", "leaf", "mine", "modern", "web"]);
     expect(course.read("out/third-party-notices.txt")).toMatch(/The terms of app\.[^]*The terms of modern\./);
     const { onFirstUse } = JSON.parse(/= (.*);\n/.exec(course.read("out/service-worker.js"))![1]!);
-    expect(shipped.filter((name) => !onFirstUse.includes(`/assets/packages/${name}`))).toEqual([expect.stringMatching(/^mine/)]);
+    expect(shipped.filter((name) => !onFirstUse.includes(`/assets/packages/${name}`))).toEqual([
+      expect.stringMatching(/^mine/),
+    ]);
 
     expect(await build(course, NO_INSTALLERS)).toMatchObject({ code: 0, stderr: "" });
     const zip = course.path("out/autograder.zip");
     const args = ["grade", "--course", course.dir, "--lesson", "showcase", "--autograder", zip];
     expect(await warren(args, undefined, registries.env)).toMatchObject({ code: 0 });
-    expect(Object.keys(unzipSync(readFileSync(zip)))).toEqual(expect.arrayContaining(shipped.map((name) => `warren/dist/packages/${name}`)));
+    expect(Object.keys(unzipSync(readFileSync(zip)))).toEqual(
+      expect.arrayContaining(shipped.map((name) => `warren/dist/packages/${name}`)),
+    );
   });
 
   test("keep their versions when another is added, and must match their hashes", async () => {
@@ -73,7 +85,9 @@ describe("a course's packages", { timeout: 300_000 }, () => {
     await build(course);
     course.edit("course.yaml", '"modern<2"], npm: [leaf@1]', "modern, other], npm: [leaf, app]");
     expect(await build(course)).toMatchObject({ code: 0 });
-    expect(course.read("packages.lock").match(/version: .*/g)).toEqual(["1.0.0", "1.0.0", '"1.0"', '"1.0"'].map((each) => `version: ${each}`));
+    expect(course.read("packages.lock").match(/version: .*/g)).toEqual(
+      ["1.0.0", "1.0.0", '"1.0"', '"1.0"'].map((each) => `version: ${each}`),
+    );
 
     course.write({ "packages.lock": course.read("packages.lock").replace(/(sha256:|sha512-)\w{3}/g, "$1000") });
     expect(await build(course)).toMatchObject({ code: 1, stderr: expect.stringMatching(/HASHES|integrity/i) });
@@ -94,12 +108,17 @@ describe("a course's packages", { timeout: 300_000 }, () => {
 
 test("warren run installs what its folder names, and goes on without the rest", { timeout: 300_000 }, async () => {
   using project = new Scratch().write({
-    "package.json": JSON.stringify({ dependencies: { app: "*", leaf: "^2", addon: "1", amqplib: "^0.10" }, devDependencies: { linter: "1" } }),
+    "package.json": JSON.stringify({
+      dependencies: { app: "*", leaf: "^2", addon: "1", amqplib: "^0.10" },
+      devDependencies: { linter: "1" },
+    }),
     "requirements.txt": "nothing\n",
     "worker/Dockerfile": "FROM python:3\nRUN pip install --no-cache-dir \\\n  'web>=1' && echo done\n",
   });
   const command = `npx app; node -p 'require("leaf") + " " + require("amqplib")'; pip freeze`;
   const { stdout, stderr } = await warren(["run", "--dir", project.dir, "--json", command], undefined, registries.env);
-  expect(JSON.parse(stdout).terminals[0].stdout).toBe("app has leaf 1.0.0\n2.0.0 0.10.9\nmodern==2.0\npika==1.4.4\npython-dotenv==1.2.5\nweb==1.0\n");
+  expect(JSON.parse(stdout).terminals[0].stdout).toBe(
+    "app has leaf 1.0.0\n2.0.0 0.10.9\nmodern==2.0\npika==1.4.4\npython-dotenv==1.2.5\nweb==1.0\n",
+  );
   expect(stderr).toMatch(/package.json: addon 1.0.0 cannot run[^]*requirements.txt: PyPI has no wheel for nothing/);
 });

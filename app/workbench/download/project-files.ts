@@ -2,6 +2,8 @@ import type { Program } from "../../../sandbox/lesson/compiled";
 import { COMPOSE_FILE_NAMES, type Files } from "../../../sandbox/lesson/files";
 import { descriptorOf, languageOfFile, type Language } from "../../../sandbox/languages/languages";
 import { basename, dirname } from "pathe";
+import { neededPackages } from "../../../sandbox/packages/imported";
+import type { Package } from "../../../sandbox/packages/package";
 import { commandFor, inTabOrder, programIndex, TOPOLOGY_FILE } from "../programs";
 
 const COMPOSE = `services:
@@ -20,6 +22,8 @@ volumes:
 
 export interface ProjectToPack {
   title: string;
+  /** What its machine has besides the built-in packages. */
+  packages?: Package[];
   language: Language;
   files: Files;
   programs: Program[];
@@ -98,7 +102,9 @@ export function standaloneProject(project: ProjectToPack): Files {
   if (topology) added["definitions.json"] = topology;
   const language = descriptorOf(project.language);
   const sources = Object.entries(files).filter((file): file is [string, string] => typeof file[1] === "string");
-  const manifest = language.project.manifest(language.packages, Object.fromEntries(sources));
+  const code = sources.flatMap(([path, text]) => (languageOfFile(path) === project.language ? text : []));
+  const packages = neededPackages(project.packages ?? [], language.runtime, code);
+  const manifest = language.project.manifest(packages, Object.fromEntries(sources));
   added[manifest.path] = manifest.text;
   return { ...added, ...files };
 }

@@ -1,13 +1,13 @@
 import { zipSync } from "fflate";
-import type { Program } from "../../../sandbox/lesson/compiled";
 import { bytesOf } from "../../../sandbox/lesson/files";
-import type { Project } from "../../work/project";
 import { saveFile } from "../../work/save-file";
+import type { Bench } from "../use-bench";
 import { standaloneProject } from "./project-files";
 
-export function saveProject(title: string, { slug, language, files }: Project, programs: Program[]): void {
+export function saveProject(title: string, { project, programs, packages }: Bench): void {
+  const { slug, language, files } = project;
   const folder = `${slug.replace(/^@/, "")}-${language}`;
-  const entries = Object.entries(standaloneProject({ title, language, files, programs })).map(
+  const entries = Object.entries(standaloneProject({ title, language, files, programs, packages })).map(
     ([path, content]) => [`${folder}/${path}`, bytesOf(content)] as const,
   );
   saveFile(`${folder}.zip`, zipSync(Object.fromEntries(entries)), "application/zip");

@@ -1,5 +1,5 @@
 import { zipSync, type Zippable } from "fflate";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import manifest from "../../../package.json";
 import { bundlesOf, readCached } from "../../packages/bundles";
@@ -9,7 +9,9 @@ import { SANDBOX_ASSETS } from "../state";
 
 /** The lessons travel compiled, so the compiler's libraries stay behind. */
 const LIBRARIES = ["commander", "fflate", "papaparse", "pidusage", "playwright-core", "sirv", "yauzl", "zod"] as const;
-const PACKAGE_PARTS = ["bin", "dist/cli", ...SANDBOX_ASSETS.map((name) => `dist/assets/${name}`)];
+/** A runtime may have a second folder, for programs with packages. */
+const ASSET_FOLDERS = SANDBOX_ASSETS.flatMap((name) => [`dist/assets/${name}`, `dist/assets/${name}-stdlib`]);
+const PACKAGE_PARTS = ["bin", "dist/cli", ...ASSET_FOLDERS.filter((part) => existsSync(path.join(PACKAGE_DIR, part)))];
 const UNIX_EXECUTABLE = { os: 3, attrs: 0o100_755 << 16 };
 
 function packageFiles(): [string, Buffer][] {
