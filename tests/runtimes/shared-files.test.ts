@@ -103,7 +103,7 @@ for _ in range(200):
 });
 
 test("fs reads an installed package's own files, and cannot change them", async () => {
-  const source = `const fs = require("fs"), path = require.resolve("amqplib/package.json"), folder = require("path").dirname(path);
+  const source = `const fs = require("fs"), folder = require("path").dirname(require.resolve("amqplib")), path = folder + "/package.json";
     console.log(JSON.parse(fs.readFileSync(path)).name, fs.existsSync(folder + "/none"), fs.statSync(folder).isDirectory());
     console.log(fs.readdirSync(folder, { recursive: true }).includes("lib/codec.js"));
     try { fs.writeFileSync(path, ""); } catch (error) { console.log(error.code); }`;
