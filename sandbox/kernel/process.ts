@@ -19,6 +19,7 @@ import type { Effect, FromProcess, Input, ToProcess } from "./protocol";
 import type { PipeEffect } from "./shared-pipes";
 import { isFatal } from "./signals";
 import { SIGNAL_EXIT_CODES, writeText, type Job, type Signal, type Stdio } from "./streams";
+import { traceToProject } from "./sources";
 import { Usage } from "./usage";
 import type { ProcessWorker } from "./workers";
 
@@ -216,6 +217,7 @@ export class Process implements Job, Claimant {
   private receive(message: FromProcess): void {
     if (this.state !== "running") return;
     if (message.type === "need") return void this.sendBundles(message.bundles);
+    traceToProject(message, this.spec.host);
     for (const effect of message.effects) this.effects.push(effect);
     const limit = this.usage.countEffects(message.effects);
     if (limit) return this.abandonTurn(limit);

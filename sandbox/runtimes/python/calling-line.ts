@@ -11,7 +11,7 @@ const TYPE_WORD = 1;
 const FILENAME_WORD = 20;
 const REFERENCE_TAG = 1;
 
-const PREFIX = new TextEncoder().encode(`${PROJECT_DIR}/`);
+const [ROOT, ...SYSTEM_FOLDERS] = ["/", "/usr/lib/", "/usr/bin/", "/boot/"].map((path) => new TextEncoder().encode(path));
 
 /** The innermost line on Python's stack that is the learner's own. */
 export function callingLine(module: Emscripten): SourceLocation | undefined {
@@ -22,10 +22,12 @@ export function callingLine(module: Emscripten): SourceLocation | undefined {
     // Where C calls Python, there is a frame without code.
     if (field(code, TYPE_WORD) !== module._PyCode_Type) continue;
     const path = module._PyUnicode_AsUTF8(field(code, FILENAME_WORD));
+    const isIn = (folder: Uint8Array): boolean => folder.every((byte, index) => module.HEAPU8[path + index] === byte);
     if (path === 0) module._PyErr_Clear();
-    else if (PREFIX.every((byte, index) => module.HEAPU8[path + index] === byte)) {
+    else if (!SYSTEM_FOLDERS.some(isIn) && isIn(ROOT!)) {
       const line = module._PyUnstable_InterpreterFrame_GetLine(frame);
-      return line > 0 ? { file: module.UTF8ToString(path + PREFIX.length), line } : undefined;
+      const file = module.UTF8ToString(path);
+      return line > 0 ? { file: file.startsWith(`${PROJECT_DIR}/`) ? file.slice(PROJECT_DIR.length + 1) : file, line } : undefined;
     }
   }
   return undefined;
