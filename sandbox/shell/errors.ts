@@ -8,8 +8,15 @@ export class ShellError extends Error {
   }
 }
 
+/** Bash has this, so it is no mistake of the script's. */
+export class UnsupportedError extends ShellError {
+  constructor(readonly feature: string) {
+    super(`this shell does not have ${feature}. Type "help" to see what it has.`, 2);
+  }
+}
+
 export function unsupported(feature: string): ShellError {
-  return new ShellError(`this shell does not have ${feature}. Type "help" to see what it has.`, 2);
+  return new UnsupportedError(feature);
 }
 
 /** How a signal, `exit`, `return`, `break` and `continue` leave the commands around them. */

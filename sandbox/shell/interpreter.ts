@@ -7,7 +7,7 @@ import { NO_INPUT, TextCapture, writeText, type Job, type Sink } from "../kernel
 import { ToolError } from "./tool-error";
 import type { Context } from "./context";
 import { callFunction, evaluateTest, runArithmeticFor, runCase, runFor, runIf, runWhile } from "./control-flow";
-import { Jump, ShellError, unsupported } from "./errors";
+import { Jump, ShellError, unsupported, UnsupportedError } from "./errors";
 import { Expander } from "./expander";
 import { Input } from "./input";
 import { SHELL_LIMITS } from "./limits";
@@ -48,6 +48,7 @@ export class Interpreter {
         return await work(this.nested({ scope: scope.fork(), loops: 0, ...changes, task }));
       } catch (error) {
         if (error instanceof Jump) return error.value;
+        if (error instanceof UnsupportedError) this.reportLack(error.feature);
         // Nothing that a learner types may take the terminal down, not even text that overflows the parser's stack.
         complain((changes.stdio ?? stdio).stderr, `bash: ${(error as Error).message}`);
         return error instanceof ShellError ? error.status : 1;
@@ -91,6 +92,18 @@ export class Interpreter {
     return status;
   }
 
+  /** A container's script that needs more than this shell has must not count against its author. */
+  private reportLack(feature: string): void {
+    const { kernel, host } = this.context;
+    if (host === kernel.host) return;
+    kernel.emit({
+      type: "container.unsupported",
+      at: kernel.clock.now(),
+      feature: `bash's ${feature}`,
+      ...host.placement,
+    });
+  }
+
   private async reportingFailure(work: () => Promise<number>): Promise<number> {
     try {
       return await work();
@@ -112,7 +125,7 @@ export class Interpreter {
       case "Pipeline":
         return this.pipeline(node);
       case "Redirected":
-        return this.with({ stdio: await redirect(stdio, node.redirects, this.expander, host.files) }).run(node.command);
+        return this.with({ stdio: await redirect(stdio, node.redirects, this.expander, host) }).run(node.command);
       case "BraceGroup":
         return this.list(node.body);
       case "Subshell":
@@ -144,7 +157,7 @@ export class Interpreter {
     const { scope, host } = this.context;
     this.substitutionStatus = 0;
     const args = node.name ? await this.expander.arguments([node.name, ...node.args]) : [];
-    const stdio = await redirect(this.context.stdio, node.redirects, this.expander, host.files);
+    const stdio = await redirect(this.context.stdio, node.redirects, this.expander, host);
     const undo: (() => void)[] = [];
     try {
       for (const assignment of node.prefix.filter((item) => item.type === "Assignment")) {

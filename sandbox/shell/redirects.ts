@@ -1,6 +1,8 @@
 import { dirname, resolve } from "pathe";
 import type { HereDoc, Redirection } from "unbash";
 import type { FileSystem } from "../kernel/file-system";
+import type { Host } from "../kernel/host";
+import type { NetworkStack } from "../kernel/network-stack";
 import { writeText, type Sink } from "../kernel/streams";
 import { encodeText } from "../bytes/text";
 import { ToolError } from "./tool-error";
@@ -19,7 +21,7 @@ export async function redirect(
   original: ShellStdio,
   redirections: readonly Redirection[],
   expander: Expander,
-  files: FileSystem,
+  { files, network }: Host,
 ): Promise<ShellStdio> {
   const stdio = { ...original };
   for (const redirection of redirections) {
@@ -44,7 +46,10 @@ export async function redirect(
       if (!name || extra !== undefined) throw new ToolError(`bash: ${redirection.target!.text}: ambiguous redirect`);
       const path = resolve(expander.scope.cwd, name);
       if (files.isFolder(path)) throw new ToolError(`bash: ${name}: Is a directory`);
-      if (!stream) stdio.stdin = openInput(files, name, path);
+      if (name.startsWith("/dev/tcp/")) {
+        probe(network, name);
+        Object.assign(stdio, stream ? { [stream]: NOWHERE } : { stdin: Input.of(new Uint8Array()) });
+      } else if (!stream) stdio.stdin = openInput(files, name, path);
       else if (operator === ">&" && /^(\d+|-)$/.test(name)) stdio[stream] = duplicate(stdio, name);
       else {
         const sink = openOutput(stdio, files, name, path, operator.endsWith(">>"));
@@ -61,6 +66,14 @@ async function hereDocument({ body, delimiter, operator }: HereDoc, expander: Ex
   if (body.parts) text = await expander.join(body.parts);
   else if (!delimiter?.quoted) text = text.replace(/\\(?:([\\$`])|\n)/g, "$1");
   return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
+}
+
+/** Scripts open `/dev/tcp/HOST/PORT` to learn whether a port is open. */
+function probe(network: NetworkStack, name: string): void {
+  const [host = "", port] = name.split("/").slice(3);
+  const socket = network.connect(host, Number(port));
+  if (typeof socket !== "string") return socket.close();
+  throw new ToolError(`bash: ${name}: ${socket === "ENOTFOUND" ? "Name or service not known" : "Connection refused"}`);
 }
 
 function duplicate(stdio: ShellStdio, descriptor: string): Sink {

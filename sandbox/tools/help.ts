@@ -34,7 +34,8 @@ const HINTS: [names: RegExp, hint: string][] = [
   [/^(import|from|const|let|print)$/, "That looks like a program. Put it in a file, and run it with python or node."],
 ];
 
-const MISSING_BUILTINS = /^(alias|bg|declare|disown|getopts|mapfile|popd|pushd|readonly|shopt|trap|typeset|ulimit)$/;
+export const MISSING_BUILTINS =
+  /^(alias|bg|declare|disown|getopts|mapfile|popd|pushd|readonly|shopt|trap|typeset|ulimit)$/;
 
 export function help(call: Call): void {
   call.print(`This is a small bash on a simulated machine in your browser.\n\n${table(TOPICS, 2)}`);

@@ -18,7 +18,7 @@ function stackOf(call: Call): NetworkStack {
   return call.shell.context.host.network;
 }
 
-async function dial(call: Call, host: string, port: number, limitMs: number): Promise<Socket | SocketErrorCode> {
+export async function dial(call: Call, host: string, port: number, limitMs: number): Promise<Socket | SocketErrorCode> {
   const socket = stackOf(call).connect(host, port, { label: call.name });
   if (typeof socket === "string") return socket;
   const timer = call.task.after(limitMs, () => socket.fail("ETIMEDOUT"));

@@ -116,6 +116,25 @@ describe("health and dependencies", () => {
     );
   });
 
+  test("a script waits for the broker in the usual ways, and one that needs more of bash is marked as such", async () => {
+    const script = "#!/usr/bin/env bash\n# Use this script to test if a given TCP host/port are available\nparts=(a b)";
+    const bash = (line: string) => `image: 'node:22', volumes: ['.:/lab'], command: [bash, -c, '${line}']`;
+    const { out, events } = project(
+      {
+        mq: MQ,
+        a: bash("/lab/wait-for-it.sh -q mq:5672 --strict -- date +%S"),
+        b: bash("until (echo > /dev/tcp/mq/5672) 2>/dev/null; do sleep 1; done; date +%S"),
+        c: bash("trap : TERM"),
+      },
+      "",
+      { "wait-for-it.sh": script },
+    );
+    expect(await out("docker compose up -d; docker compose logs -f --no-log-prefix a b")).toBe("05\n05\n");
+    expect(events.filter(({ type }) => type === "container.unsupported")).toMatchObject([
+      { service: "c", feature: "bash's trap" },
+    ]);
+  });
+
   test("another image fails by name, with what depends on it, and the rest starts", async () => {
     const { run, states, events } = project({
       db: "image: 'postgres:17'",

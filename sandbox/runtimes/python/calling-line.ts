@@ -11,7 +11,9 @@ const TYPE_WORD = 1;
 const FILENAME_WORD = 20;
 const REFERENCE_TAG = 1;
 
-const [ROOT, ...SYSTEM_FOLDERS] = ["/", "/usr/lib/", "/usr/bin/", "/boot/"].map((path) => new TextEncoder().encode(path));
+const [ROOT, ...SYSTEM_FOLDERS] = ["/", "/usr/lib/", "/usr/bin/", "/boot/"].map((path) =>
+  new TextEncoder().encode(path),
+);
 
 /** The innermost line on Python's stack that is the learner's own. */
 export function callingLine(module: Emscripten): SourceLocation | undefined {
@@ -27,7 +29,9 @@ export function callingLine(module: Emscripten): SourceLocation | undefined {
     else if (!SYSTEM_FOLDERS.some(isIn) && isIn(ROOT!)) {
       const line = module._PyUnstable_InterpreterFrame_GetLine(frame);
       const file = module.UTF8ToString(path);
-      return line > 0 ? { file: file.startsWith(`${PROJECT_DIR}/`) ? file.slice(PROJECT_DIR.length + 1) : file, line } : undefined;
+      return line > 0
+        ? { file: file.startsWith(`${PROJECT_DIR}/`) ? file.slice(PROJECT_DIR.length + 1) : file, line }
+        : undefined;
     }
   }
   return undefined;

@@ -6,9 +6,12 @@ import type { Guest } from "../../containers/guest";
 import { RABBITMQ_COMMANDS } from "../../containers/rabbitmq/image";
 import { writeText } from "../../kernel/streams";
 import { descriptorOf, LANGUAGES } from "../../languages/languages";
+import { unsupported } from "../../shell/errors";
 import { ToolError } from "../../shell/tool-error";
 import type { Call, Tool } from "../call";
+import { MISSING_BUILTINS } from "../help";
 import { runFile } from "../scripts";
+import { isWaitForIt, waitForIt } from "./wait-for-it";
 
 const LANGUAGE_IMAGES = LANGUAGES.map((language) => descriptorOf(language).image);
 /** Only some images have these. */
@@ -95,6 +98,7 @@ function ownTool(guest: Guest, name: string, call: Call): Tool | undefined {
   if (/^(apk|apt|apt-get)$/.test(name)) return () => installSystemPackages(call, guest);
   if (SKIPPED.test(name)) return () => guest.notify(`${name} is skipped, since it changes nothing here.`);
   if (name === ENTRY_SCRIPT) return () => entryScript(call, guest);
+  if (name === "bash" && isWaitForIt(call)) return () => waitForIt(call, guest);
   if (name === "yarn") return yarn;
   if (name === "whoami") return () => call.print("root\n");
   if (name === "id") return () => call.print(call.args.length > 0 ? "0\n" : "uid=0(root) gid=0(root) groups=0(root)\n");
@@ -127,6 +131,7 @@ export async function runInside(
   const named = call.as(name, call.args);
   const tool = ownTool(guest, name, named) ?? usual(name);
   if (tool) return tool(named);
+  if (MISSING_BUILTINS.test(name)) throw unsupported(name);
   const isReal = NOT_SIMULATED.test(name) || guest.commands.has(name);
   if (isReal) guest.lack(`the command ${name}`);
   throw new ToolError(
