@@ -6,8 +6,8 @@ import { ROOT } from "./step";
 
 /** Modules that Pyodide omits, or that have to differ here. They are compiled only when a program imports them. */
 const OWN_MODULES = path.join(ROOT, "sandbox/runtimes/python/stdlib");
-/** Pyodide's bridge to JavaScript, which is never started. */
-const BRIDGE = /^_?pyodide\//;
+/** Pyodide's bridge to JavaScript, which is never started, and the stand-ins for two modules that are there in C. */
+const UNUSED = /^_?pyodide\/|^_py(io|datetime)\.py$/;
 
 export function pyodideFile(name: string): Buffer<ArrayBuffer> {
   return readFileSync(createRequire(import.meta.url).resolve(`pyodide/${name}`));
@@ -16,7 +16,7 @@ export function pyodideFile(name: string): Buffer<ArrayBuffer> {
 /** The source files of the standard library, as programs see it. */
 export function standardLibrary(): Record<string, Uint8Array> {
   const pyodide = Object.entries(unzipSync(pyodideFile("python_stdlib.zip")))
-    .filter(([name]) => !BRIDGE.test(name))
+    .filter(([name]) => !UNUSED.test(name))
     // `sysconfig` finds its data by `sys.platform`.
     .map(([name, source]) => [name.replace("_sysconfigdata__emscripten_", "_sysconfigdata__linux_"), source] as const);
   const own = readdirSync(OWN_MODULES, { recursive: true, encoding: "utf8" })

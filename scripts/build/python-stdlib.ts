@@ -8,8 +8,7 @@ import { pyodideFile, standardLibrary } from "./python-library";
 import { ASSETS, type BuildStep } from "./step";
 
 /** Small or seldom used, or large and in the snapshot already. */
-const LEFT_AS_SOURCE =
-  /^(encodings|asyncio|xmlrpc|xml\/(dom|sax))\/|^(_pyio|_pydatetime|mailbox|imaplib|pickletools)\.py$/;
+const LEFT_AS_SOURCE = /^(encodings|asyncio|xmlrpc|xml\/(dom|sax))\/|^(mailbox|imaplib|pickletools)\.py$/;
 
 const file = path.join(ASSETS, STDLIB_BUNDLE);
 

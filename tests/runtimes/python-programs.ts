@@ -66,6 +66,12 @@ ZeroDivisionError: division by zero
     files: { "main.py": '\uFEFFimport helper\r\nprint("""a\r\nb""", helper.X)\r\n', "helper.py": "\uFEFFX = 'é'\r\n" },
     stdout: "a\nb é\n",
   },
+  "key derivation": {
+    files: main(`
+from hashlib import pbkdf2_hmac, scrypt
+print(pbkdf2_hmac("sha256", b"a", b"b", 9, 8).hex(), scrypt(b"a", salt=b"b", n=16, r=1, p=1, dklen=8).hex())`),
+    stdout: "e522cfd6cfe6ea34 9ab824ca340e14cf\n",
+  },
   dotenv: {
     files: { ...main(`import os, dotenv\ndotenv.load_dotenv()\nprint(os.getenv("HOST"))`), ".env": 'HOST="a b"\r\n' },
     stdout: "a b\n",

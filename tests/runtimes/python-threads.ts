@@ -75,6 +75,16 @@ print("still here")`),
     stdout: "still here\n",
     stderr: /^Exception in thread deep:\nTraceback[^]*line 3, in deep[^]*\nRecursionError: .*\n$/,
   },
+  "a database connection belongs to its thread, unless it is told otherwise": {
+    files: main(`
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+pool = ThreadPoolExecutor()
+for check in True, False:
+    cursor = sqlite3.connect(":memory:", check_same_thread=check).cursor()
+    print(str(pool.submit(cursor.execute, "select 1").exception())[:34])`),
+    stdout: "SQLite objects created in a thread\nNone\n",
+  },
   "two threads read standard input": {
     files: main(`
 import threading

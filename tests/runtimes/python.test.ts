@@ -395,7 +395,6 @@ describe("what the sandbox lacks", () => {
     ["the tzdata package", "import zoneinfo\nzoneinfo.ZoneInfo('Europe/Oslo')"],
     ["the readline package", "import readline"],
     ["the resource package", "import resource"],
-    ["OpenSSL's key derivation", "import hashlib\nhashlib.pbkdf2_hmac('sha256', b'a', b'b', 1)"],
     ["the requests package", "import requests"],
     ["the aio_pika package", "from aio_pika.abc import AbstractChannel"],
   ])("%s (%#)", async (feature, source) => {

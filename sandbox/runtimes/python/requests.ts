@@ -7,6 +7,7 @@ import type { ProcessLink } from "../process-link";
 import type { FileStream } from "./files/emscripten-files";
 import type { Descriptor } from "./files/file-driver";
 import type { Interpreter } from "./interpreter";
+import { KEY_DERIVATION } from "./key-derivation";
 
 type LockArguments = [fd: number, mode: LockRequest["mode"], range?: [whence: number, start: number, length: number]];
 type Requests = Record<string, (...args: never[]) => unknown>;
@@ -19,6 +20,7 @@ export function requestsOf({ module, files, localTimes }: Interpreter, link: Pro
     return [file, { mode, range: file && range && rangeOf(file, ...range) }];
   };
   return {
+    ...KEY_DERIVATION,
     lock(...args: LockArguments) {
       const [file, request] = lockOf(...args);
       file?.lock(request);

@@ -59,7 +59,7 @@ class Endpoint:
 
     def is_readable(self) -> bool:
         if self.is_lent and not self.known_to_machine and monotonic() >= self.listens_from:
-            self.announce()
+            self.announce(if_lent=True)
         return bool(self.received or self.backlog or self.at_end or (self.incoming and self.incoming.is_readable()))
 
     def has_input(self, size: int) -> bool:
@@ -110,8 +110,8 @@ class Endpoint:
         self.twin, twin.twin = twin, self
         self.state = twin.state = "connected"
 
-    def announce(self) -> None:
-        if self.state == "listening" and not self.known_to_machine:
+    def announce(self, *, if_lent: bool = False) -> None:
+        if self.state == "listening" and not self.known_to_machine and self.is_lent == if_lent:
             self.tell("listen", {"host": self.address[0], "port": self.address[1]})
 
     def lend_port(self) -> None:

@@ -50,14 +50,9 @@ def _refuse_tls(*_args: object, **_options: object) -> NoReturn:
     refuse("TLS", "Connect without it: nothing leaves this machine.")
 
 
-def _refuse_key_derivation(*_args: object, **_options: object) -> NoReturn:
-    refuse("OpenSSL's key derivation", "Use hashlib.sha256 or hmac.")
-
-
 def install() -> None:
     # Pyodide's own would reach for JavaScript. False is what a computer without a browser answers.
     replace(importlib.import_module("webbrowser"), open=lambda *_args, **_options: False)
-    replace(importlib.import_module("hashlib"), pbkdf2_hmac=_refuse_key_derivation, scrypt=_refuse_key_derivation)
     # Not imported above, because it would load `socket` before that module's seams are in place.
     ssl = importlib.import_module("ssl")
     replace(ssl.SSLContext, wrap_socket=_refuse_tls, wrap_bio=_refuse_tls)

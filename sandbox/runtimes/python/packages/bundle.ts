@@ -28,6 +28,8 @@ export class Bundle {
   readonly folders = new Map<string, Set<string>>();
   private readonly index: Map<string, Index[string]>;
   private readonly data: Uint8Array;
+  /** A learner runs one program again and again. */
+  private readonly inflated = new Map<string, Uint8Array>();
 
   constructor(archive: Uint8Array) {
     const { index, data } = unzipSync(archive);
@@ -42,7 +44,9 @@ export class Bundle {
 
   read(path: string): Uint8Array {
     const [start, packedBytes, bytes] = this.index.get(path)!;
-    return inflateSync(this.data.subarray(start, start + packedBytes), { out: new Uint8Array(bytes) });
+    const packed = this.data.subarray(start, start + packedBytes);
+    if (!this.inflated.has(path)) this.inflated.set(path, inflateSync(packed, { out: new Uint8Array(bytes) }));
+    return this.inflated.get(path)!;
   }
 
   private list(path: string): void {
