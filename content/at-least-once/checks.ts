@@ -20,7 +20,19 @@ function purchase(lab: Lab, fields: Partial<Purchase> = {}): Purchase {
 
 async function handle(lab: Lab, ...purchases: Purchase[]): Promise<void> {
   for (const one of purchases) lab.broker.send(QUEUE, one);
-  await lab.expectQueue(QUEUE).toEmpty("Acknowledge every purchase, duplicates too.");
+  await lab.expectQueue(QUEUE).toDrain("Acknowledge every purchase, duplicates too.");
+}
+
+function accountIn(lab: Lab, saved: string, hint: string): Partial<Purchase> {
+  try {
+    return (JSON.parse(saved) as Partial<Purchase> | null) ?? {};
+  } catch {
+    return lab.require(undefined, {
+      happened: `The account's file holds "${saved.slice(0, 80)}".`,
+      expected: "JSON.",
+      hint,
+    });
+  }
 }
 
 /** The account has the points of all these purchases, and the shop of the last. */
@@ -28,11 +40,12 @@ function expectAccount(lab: Lab, purchases: Purchase[], hint: string): void {
   const { customer, shop } = purchases.at(-1)!;
   const points = purchases.reduce((sum, one) => sum + one.points, 0);
   const saved = lab.readFile(`account-${customer}.json`);
-  const account = JSON.parse(saved ?? "{}") as Partial<Purchase>;
+  const account = accountIn(lab, saved ?? "{}", hint);
   lab.require(account.points === points && account.shop === shop, {
-    happened: saved
-      ? `The account has ${account.points} points and the shop ${account.shop}.`
-      : "No account was saved.",
+    happened:
+      saved !== undefined
+        ? `The account has ${account.points} points and the shop ${account.shop}.`
+        : "No account was saved.",
     expected: `${points} points and the shop ${shop}.`,
     hint,
   });
@@ -48,7 +61,7 @@ async function begin(lab: Lab, one: Purchase): Promise<Message> {
 }
 
 check("counts-once", { title: "A purchase counts once, however often it comes", points: 2 }, async (lab) => {
-  const worker = await lab.start("worker");
+  let worker = await lab.start("worker");
   const first = purchase(lab);
   // One id is part of the other, as p1 is of p12.
   const twin = { ...first, id: first.id.slice(0, -1) };
@@ -56,11 +69,11 @@ check("counts-once", { title: "A purchase counts once, however often it comes", 
   await handle(lab, first, twin, later, first);
   expectAccount(lab, [first, twin, later], "Of four messages, the last repeated the first. Go by the id alone.");
   await worker.kill();
-  await lab.start("worker");
+  worker = await lab.start("worker");
   await handle(lab, later, twin);
   expectAccount(lab, [first, twin, later], "A new worker was sent two repeats. Save the ids with the account.");
 
-  await lab.with({ mayFail: true }).start("worker");
+  const second = await lab.with({ mayFail: true }).start("worker");
   const shared = purchase(lab, { customer: first.customer, time: 1100, seconds: 3 });
   const other = purchase(lab, { customer: first.customer, time: 1200, seconds: 6 });
   const hint = "Two workers screened side by side. Load the account, and look for the id, only after the screening.";
@@ -71,6 +84,18 @@ check("counts-once", { title: "A purchase counts once, however often it comes", 
   const quick = purchase(lab, { customer: first.customer, time: 1130, seconds: 2 });
   await handle(lab, other, quick);
   expectAccount(lab, [first, twin, later, shared, quick, other], hint);
+
+  await second.kill();
+  const customer = lab.word();
+  let time = 0;
+  await lab.part(1, () =>
+    lab.expectOnceForEach<Purchase>({
+      make: () => purchase(lab, { customer, time: ++time, seconds: 0 }),
+      deliver: (purchases) => handle(lab, ...purchases),
+      verify: (purchases, story) => expectAccount(lab, purchases, `${story} Forget no id.`),
+      restart: { stop: () => worker.kill(), start: () => lab.start("worker") },
+    }),
+  );
 });
 
 check("survives-a-crash", { title: "A purchase still counts if its worker dies", points: 1 }, async (lab) => {
@@ -79,6 +104,11 @@ check("survives-a-crash", { title: "A purchase still counts if its worker dies",
   await begin(lab, one);
   await lab.advance("2s");
   await worker.kill();
+  const early = lab.readFile(`account-${one.customer}.json`);
+  lab.require(!early || !accountIn(lab, early, "Use save.").points, {
+    happened: "The points were in the account while the purchase was still being screened.",
+    expected: "the screening first, and then the points.",
+  });
 
   // A folder where `save` writes its draft makes the next worker fail at the last moment. One that saves in another
   // way is killed at that moment instead.
@@ -94,6 +124,7 @@ check("survives-a-crash", { title: "A purchase still counts if its worker dies",
   const hint =
     "One worker died while screening, and the next could not save. Apply even a redelivered purchase, and let it go only once it is saved.";
   expectAccount(lab, [one], hint);
+  lab.expectQueue(QUEUE).toKeepEverything("A purchase waits for a worker, however long that takes.");
 });
 
 check("saves-in-one-write", { title: "A purchase's id is saved together with its points", points: 1 }, async (lab) => {
@@ -116,6 +147,24 @@ check("saves-in-one-write", { title: "A purchase's id is saved together with its
       expectAccount(lab, purchases.slice(0, index + 1), hint);
     }
   }
+
+  // To overwrite a file is to empty it first, and a crash may come just then.
+  const old = purchase(lab);
+  await handle(lab, old);
+  const one = purchase(lab, { customer: old.customer, time: 1000 });
+  worker.killAtWrite("during", ({ file }) => file === `account-${old.customer}.json`);
+  const [delivery] = (await begin(lab, one)).deliveries;
+  await lab.until(() => delivery!.settled);
+  await worker.kill();
+  const next = await lab.with({ mayFail: true }).start("worker");
+  await lab.until(
+    () => !next.running || (lab.broker.queue(QUEUE)?.unacked === 0 && lab.broker.queue(QUEUE)?.ready === 0),
+  );
+  expectAccount(
+    lab,
+    [old, one],
+    "A worker died as it overwrote the account. Use save, which writes a draft and renames it.",
+  );
 });
 
 check(
@@ -155,8 +204,14 @@ check("keeps-the-heartbeat", { title: "A long screening does not cost the connec
     expected: "the whole screening, and then an acknowledgement on the same connection.",
     hint: "Give the client library a turn after each second, so that it can send heartbeats.",
   });
-  await lab.advance("1s");
   expectAccount(lab, [one], "Save the purchase after its screening.");
+
+  const serve = async (amount: number): Promise<void> => {
+    const purchases = Array.from({ length: amount }, () => purchase(lab, { seconds: 0 }));
+    await handle(lab, ...purchases);
+    for (const each of purchases) expectAccount(lab, [each], "Each customer has an account of their own.");
+  };
+  await lab.expect(worker).toKeepServing(serve, "A worker goes on until it is stopped.", 12);
 });
 
 check("can-be-restarted", { title: "A worker that loses the broker exits with an error", points: 1 }, async (lab) => {
@@ -196,6 +251,7 @@ check("shows-its-numbers", { title: "Processing time and queue depth can be seen
       happened: `${monitor.name} took purchases from the queue.`,
       expected: "it only to look.",
     });
+    await lab.expect(monitor).toExit("Close the connection once you have the numbers.");
   };
   await expectReport(0, lab.broker.queue(QUEUE)!.consumers);
   await worker.kill();

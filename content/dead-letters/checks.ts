@@ -1,11 +1,12 @@
-import { check, type Lab, type Message } from "warren-lab/checks";
+import { check, type Lab, type Message, type RunningProgram } from "warren-lab/checks";
 
 const ORDERS = "orders";
 const DEAD = "dead_orders";
 
-async function setUp(lab: Lab): Promise<void> {
-  await lab.run("setup");
+async function setUp(lab: Lab): Promise<RunningProgram> {
+  const setup = await lab.run("setup");
   for (const queue of [ORDERS, DEAD]) lab.expectQueue(queue).toExist("setup declares both queues.");
+  return setup;
 }
 
 function order(lab: Lab, dish: string): Message {
@@ -51,7 +52,14 @@ check("rejects-the-hopeless", { title: "An order that is not on the menu dies at
   });
   await lab.expect(cook).toPrint(["Served", good.body], "The cook should go on with the next order.");
   await lab.expectQueue(ORDERS).toEmpty("Acknowledge an order that is served.");
-  await lab.advance("2m");
+  const serve = async (amount: number): Promise<void> => {
+    for (let served = 0; served < amount; served++) {
+      const { body } = order(lab, lab.pick(["pizza", "soup", "salad"]));
+      await lab.expect(cook).toPrint(["Served", body], "The cook should go on with the next order.");
+    }
+    await lab.expectQueue(ORDERS).toEmpty("Acknowledge an order that is served.");
+  };
+  await lab.expect(cook).toKeepServing(serve, "The cook goes on until it is stopped.", 12);
   lab.expectQueue(DEAD).toHold([bad.body], "Only orders that failed belong there, and they stay until they are read.");
 });
 
@@ -68,13 +76,15 @@ check("gives-up", { title: "A burnt order is tried four times", points: 2 }, asy
 });
 
 check("expires-in-the-queue", { title: "No order waits longer than 30 seconds", points: 2 }, async (lab) => {
-  await setUp(lab);
+  const setup = await setUp(lab);
   await expectExpiry(lab, order(lab, "pizza"), 30, "Give the queue an x-message-ttl, in milliseconds.");
+  await lab.part(0.5, () => lab.expect(setup).toExit("Close the connection once the queues are declared."));
 });
 
 check("expires-by-itself", { title: "A customer in a hurry waits less", points: 1 }, async (lab) => {
   await setUp(lab);
-  for (const args of [[String(lab.number(3, 20))], []]) {
+  // A short wait and a longer one, so that neither a fixed nor a capped wait passes.
+  for (const args of [[String(lab.number(2, 9))], [String(lab.number(16, 25))], []]) {
     const body = `soup for ${lab.word()}`;
     const sender = await lab.run("order", body, ...args);
     const sent = lab.require(
@@ -84,6 +94,8 @@ check("expires-by-itself", { title: "A customer in a hurry waits less", points: 
     const hint = "Set the message's expiration, in milliseconds, only when the seconds are given.";
     await expectExpiry(lab, sent, Number(args[0] ?? 30), hint);
   }
+  const sender = lab.published().findLast(({ by }) => by)!.by!;
+  await lab.part(0.5, () => lab.expect(sender).toExit("Close the connection when you have published."));
 });
 
 check("limits-the-length", { title: "At most five orders wait", points: 1 }, async (lab) => {
@@ -94,14 +106,20 @@ check("limits-the-length", { title: "At most five orders wait", points: 1 }, asy
   lab
     .expectQueue(DEAD)
     .toHold(bodies.slice(0, -5), "The orders that are pushed out should be dead-lettered, and all stay there.");
+  const hint = "A dead letter stays until it is read, and orders stays for the next customer.";
+  lab.expectQueue(DEAD).toKeepEverything(hint);
+  lab.expectQueue(ORDERS).toKeepEverything(hint, ["max-length", "message-ttl", "delivery-limit"]);
+  await lab.broker.restart();
+  lab.expectQueue(DEAD).toHold(bodies.slice(0, -5), `The broker restarted. Is ${DEAD} durable?`);
 });
 
 check("tells-why", { title: "inspector says why each order died", points: 2 }, async (lab) => {
   await setUp(lab);
   const inspector = await lab.start("inspector");
   const deadly = { expired: { "x-message-ttl": 0 }, maxlen: { "x-max-length": 0 } };
+  let queue = "";
   for (const [reason, rule] of Object.entries(deadly)) {
-    const queue = lab.word();
+    queue = lab.word();
     lab.broker.declareQueue(queue, { ...rule, "x-dead-letter-exchange": "", "x-dead-letter-routing-key": DEAD });
     const { body } = lab.broker.send(queue, `pizza for ${lab.word()}`);
     const hint = "The reason is in the first entry of the header x-death.";
@@ -114,6 +132,12 @@ check("tells-why", { title: "inspector says why each order died", points: 2 }, a
       hint,
     });
   }
+  let bodies: string[] = [];
+  await lab.expect(inspector).toKeepServing(async (amount) => {
+    bodies = lab.words(amount).map((word) => lab.broker.send(queue, `soup for ${word}`).body);
+    for (const body of bodies) await lab.expect(inspector).toPrint(body, "Print a line for each dead letter.");
+  }, "The inspector goes on until it is stopped.");
+  await lab.part(0.5, () => lab.expect(inspector).toHavePrintedText(bodies[0]!, "A body is bytes: decode it."));
   await lab.expectQueue(DEAD).toEmpty("Acknowledge each dead letter once it is printed.");
   lab.require(!lab.deliveries(inspector).some(({ autoAck }) => autoAck), {
     happened: `${inspector.name} reads with auto-ack, so a crash would lose the dead letters that it holds.`,

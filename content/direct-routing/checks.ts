@@ -36,10 +36,21 @@ async function expectJust(
   });
 }
 
+async function expectToStayOnCall(lab: Lab, program: RunningProgram, hint: string): Promise<void> {
+  let lines: Message[] = [];
+  await lab.expect(program).toKeepServing(async (amount) => {
+    lines = lab.words(amount).map((word) => lab.broker.publish(EXCHANGE, "error", word));
+    for (const { body } of lines) await lab.expect(program).toPrint(body, hint);
+  }, hint);
+  await lab.part(0.5, () => lab.expect(program).toHavePrintedText(lines[0]!.body, "A body is bytes: decode it."));
+}
+
 check("routes-by-severity", { title: "emit_log routes by severity, on a direct exchange", points: 2 }, async (lab) => {
-  for (const severity of SEVERITIES) {
-    const words = lab.words(2);
-    const sent = lab.published(await lab.run("emit_log", severity, ...words));
+  let emitter!: RunningProgram;
+  for (const [index, severity] of SEVERITIES.entries()) {
+    const words = lab.words(1 + index * 2);
+    emitter = await lab.run("emit_log", severity, ...words);
+    const sent = lab.published(emitter);
     const right = sent.filter(
       ({ exchange, routingKey, body }) =>
         exchange === EXCHANGE && routingKey === severity && body.includes(words.join(" ")),
@@ -55,11 +66,12 @@ check("routes-by-severity", { title: "emit_log routes by severity, on a direct e
     });
   }
   expectTheExchange(lab, "emit_log");
+  await lab.part(1, () => lab.expect(emitter).toExit("Close the connection when you have published."));
 });
 
 check("refuses-typos", { title: "emit_log refuses a severity that it does not know", points: 1 }, async (lab) => {
   await lab.run("emit_log", "info", lab.word());
-  for (const severity of ["eror", "warn", lab.word()]) {
+  for (const severity of ["eror", "warn", "debug", "critical", "errors", "", lab.word()]) {
     const emitter = await lab.with({ mayFail: true }).run("emit_log", severity, lab.word());
     const sent = lab.published(emitter).length > 0;
     lab.require(!sent && emitter.exitCode, {
@@ -111,6 +123,11 @@ check("several-bindings", { title: "A receiver is sent just the severities that 
       hint: "Declare the queue once, before the loop that binds it.",
     });
   }
+
+  for (const other of receivers.slice(1)) await other.interrupt();
+  await expectToStayOnCall(lab, receivers[0]!, "A receiver goes on until it is stopped, whatever the others do.");
+  const { queue } = lab.deliveries(receivers[0]).at(-1)!;
+  await lab.part(1, () => lab.expectQueue(queue).toEmpty("Use auto-ack, or acknowledge each line."));
 });
 
 check("pages-errors", { title: "The pager gets every error, even when it was off", points: 1 }, async (lab) => {
@@ -119,8 +136,7 @@ check("pages-errors", { title: "The pager gets every error, even when it was off
   const lines = logOneOfEach(lab);
   const pager = await lab.start("pager");
   await expectJust(lab, pager, ["error"], lines, "Keep the durable queue pages, and bind it with error alone.");
-  const later = lab.broker.publish(EXCHANGE, "error", lab.word());
-  await lab.expect(pager).toPrint(later.body, "The pager stays on call after the errors that were waiting.");
+  await expectToStayOnCall(lab, pager, "The pager stays on call after the errors that were waiting.");
   const hint = "Acknowledge each page after you print it.";
   lab.require(!lab.deliveries(pager).some(({ autoAck }) => autoAck), {
     happened: `${pager.name} uses auto-ack, so a page is lost if it stops before printing.`,
@@ -128,6 +144,21 @@ check("pages-errors", { title: "The pager gets every error, even when it was off
     hint,
   });
   await lab.expectQueue("pages").toEmpty(hint);
+
+  await pager.interrupt();
+  await lab.with({ mayFail: true }).run("emit_log", "error", lab.word());
+  const keep = "An error waits in pages for as long as the pager is off.";
+  lab.expectQueue("pages").toKeepEverything(keep);
+  lab.require(lab.expectQueue("pages").toExist(keep).durable, {
+    happened: "Queue pages is not durable.",
+    expected: "a durable queue.",
+    hint: keep,
+  });
+  lab.require(lab.broker.publish(EXCHANGE, "error", lab.word()).queues.includes("pages"), {
+    happened: "After the pager was stopped with Ctrl+C, an error no longer reached pages.",
+    expected: "the binding to stay.",
+    hint: keep,
+  });
 });
 
 check(

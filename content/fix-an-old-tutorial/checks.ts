@@ -10,7 +10,7 @@ async function showOn(lab: Lab, boards: RunningProgram[], notice: string, hint: 
 }
 
 check("posts", { title: "post delivers its notice to the fanout, and ends", points: 3 }, async (lab) => {
-  const words = [...lab.words(2), "café"];
+  const words = [...lab.words(4), "café"];
   const post = await lab.run("post", ...words);
   await lab.expect(post).toExit("Close the connection when you have published.");
   const type = lab.broker.exchange(EXCHANGE)?.type;
@@ -34,8 +34,11 @@ check("posts", { title: "post delivers its notice to the fanout, and ends", poin
 check("shows-text", { title: "Every board prints every notice as text", points: 3 }, async (lab) => {
   const boards = [await lab.start("board"), await lab.start("board")];
   await showOn(lab, boards, `${lab.word()} café`, "Each board binds a queue of its own. A body is bytes: decode it.");
-  await lab.advance("70s");
-  await showOn(lab, boards, lab.word(), "A board keeps running after its first notice.");
+  const goesOn = "A board keeps running after its first notice.";
+  await lab.expect(boards[0]!).toKeepServing(async (amount) => {
+    const notices = lab.words(amount).map((word) => lab.broker.publish(EXCHANGE, "", word).body);
+    for (const notice of notices) for (const board of boards) await lab.expect(board).toPrint(notice, goesOn);
+  }, goesOn);
   await boards.shift()!.interrupt();
   const hint = "Another board was stopped with Ctrl+C. It must leave the exchange to the rest.";
   lab.require(lab.broker.exchange(EXCHANGE), {
@@ -72,7 +75,7 @@ check("history-lasts", { title: "history is a quorum queue, and survives a resta
     hint: "RabbitMQ ignores x-ha-policy. Make the queue durable, with x-queue-type set to quorum.",
     source: lab.events("queue.declared").find(({ queue }) => queue === HISTORY)?.source,
   });
-  await lab.advance("60m");
+  lab.expectQueue(HISTORY).toKeepEverything("history keeps every notice for good, so no notice expires.");
   await lab.broker.restart();
   const board = await lab.start("board");
   await lab.run("post", after);

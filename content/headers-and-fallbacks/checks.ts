@@ -18,6 +18,10 @@ function samples(lab: Lab): Sample[] {
     { labels: { type: "invoice", format: "pdf", confidential: "yes" }, teams: ["accounts", "legal"] },
     { labels: { type: "invoice", format: lab.word() }, teams: [] },
     { labels: { type: lab.word(), format: "pdf", confidential: "no" }, teams: [] },
+    { labels: { confidential: "yes" }, teams: ["legal"] },
+    { labels: { type: "contract", confidential: "yes" }, teams: ["legal"] },
+    { labels: { type: "contract", format: "pdf", confidential: "no" }, teams: ["legal"] },
+    { labels: { type: "invoice" }, teams: [] },
     { labels: {}, teams: [] },
   ];
 }
@@ -28,6 +32,7 @@ async function makeRoutes(lab: Lab, ...queues: string[]): Promise<void> {
   for (const name of queues) {
     const { durable } = lab.expectQueue(name).toExist("make_routes declares it, with just that name.");
     lab.require(durable, { happened: `Queue ${name} is not durable.`, expected: "a durable queue." });
+    lab.expectQueue(name).toKeepEverything("A document waits until it is read.");
   }
 }
 
@@ -77,17 +82,18 @@ check("archives-everything", { title: "documents feeds both the archive and sort
 
   const countDocuments = (): number => QUEUES.reduce((sum, queue) => sum + (lab.broker.queue(queue)?.ready ?? 0), 0);
   const before = countDocuments();
-  await lab.run("make_routes");
+  const again = await lab.run("make_routes");
   lab.require(countDocuments() === before, {
     happened: `The queues held ${before} documents, and after make_routes ran again they held ${countDocuments()}.`,
     expected: "waiting documents to stay.",
     hint: "Declaring a queue again is harmless. Do not delete or purge it.",
   });
+  await lab.part(0.5, () => lab.expect(again).toExit("Close the connection once the routes are made."));
 });
 
 check("uploads", { title: "upload publishes once, to documents", points: 1 }, async (lab) => {
   await makeRoutes(lab);
-  const several: Labels = { type: "contract", format: "pdf", [lab.word()]: lab.word() };
+  const several: Labels = { [lab.word()]: lab.word(), type: "contract", format: "pdf", confidential: "yes" };
   for (const labels of [several, {}]) {
     const name = lab.word();
     const pairs = Object.entries(labels);
@@ -106,4 +112,8 @@ check("uploads", { title: "upload publishes once, to documents", points: 1 }, as
       source,
     });
   }
+  if (lab.broker.queue("archive")) lab.expectQueue("archive").toKeepEverything("A document waits until it is read.");
+  await lab.part(0.5, () =>
+    lab.expect(lab.published().at(-1)!.by!).toExit("Close the connection when you have published."),
+  );
 });

@@ -13,21 +13,23 @@ check("sends-arguments", { title: "send puts its arguments on the queue", points
   // A receiver has come and gone, so this check judges the message alone, whoever declares the queue.
   const receiver = await lab.with({ mayFail: true }).start("receive");
   await receiver.kill();
-  const words = lab.words(lab.number(3, 5));
-  await lab.run("send", ...words);
+  const words = lab.words(lab.number(6, 9));
+  const sender = await lab.run("send", ...words, words[0]!);
   lab
     .expectQueue("hello")
     .toHold(
-      [words.join(" ")],
+      [[...words, words[0]].join(" ")],
       "send should join its arguments with spaces, publish once to a queue that exists, and close its channel and then its connection.",
     );
+  await lab.part(1, () => lab.expect(sender).toExit("Close the connection when you have published."));
 });
 
 check("sender-first", { title: "Messages wait for a receiver that starts later", points: 3 }, async (lab) => {
   const bodies = lab.words(2);
   for (const body of bodies) await lab.run("send", body);
-  await lab.advance("10m");
+  await lab.quiet();
   lab.expectQueue("hello").toHold(bodies, "Does send declare the queue, and publish its arguments to it?");
+  lab.expectQueue("hello").toKeepEverything("A message waits for as long as it takes, however many others do.");
   const receiver = await lab.start("receive");
   for (const body of bodies) await expectToReceive(lab, receiver, body);
 });
@@ -35,12 +37,28 @@ check("sender-first", { title: "Messages wait for a receiver that starts later",
 check("receiver-first", { title: "receive can start first, and keeps receiving", points: 3 }, async (lab) => {
   const receiver = await lab.start("receive");
   lab.expectQueue("hello").toExist("On a new broker there is no queue. Who declares it when receive starts first?");
-  const [first, second] = [lab.words(2).join(" "), lab.word()];
+  const first = lab.words(2).join(" ");
   await lab.run("send", first);
   await expectToReceive(lab, receiver, first);
-  await lab.advance("70s");
-  lab.broker.send("hello", second);
-  await expectToReceive(lab, receiver, second);
+
+  const linesBefore = receiver.printed(first).length;
+  lab.broker.send("hello", first);
+  lab.require(await lab.until(() => receiver.printed(first).length > linesBefore), {
+    happened: `"${first}" was sent a second time, and ${receiver.name} did not print it again.`,
+    expected: "a line for each message, even if its text has come before.",
+  });
+
+  await lab.expect(receiver).toKeepServing(async (amount) => {
+    const messages = lab.words(amount).map((word) => lab.broker.send("hello", word));
+    for (const { body } of messages) await expectToReceive(lab, receiver, body);
+  }, "receive should go on until it is stopped.");
+
+  await lab.part(1, async () => {
+    const word = lab.word();
+    const { body } = lab.broker.send("hello", `Café ${word}`);
+    await lab.until(() => receiver.printed(word).length > 0);
+    for (const text of [first, body]) lab.expect(receiver).toHavePrintedText(text, "A body is bytes: decode it.");
+  });
 });
 
 check("leaves-queue-empty", { title: "A printed message is gone for good", points: 2 }, async (lab) => {
@@ -49,4 +67,10 @@ check("leaves-queue-empty", { title: "A printed message is gone for good", point
   const { body } = lab.broker.send("hello", lab.word());
   await expectToReceive(lab, receiver, body);
   await lab.expectQueue("hello").toEmpty("RabbitMQ keeps a message until it is acknowledged.");
+  const copy = lab.published(receiver).find(({ queues }) => queues.includes("hello"));
+  lab.require(!copy, {
+    happened: `${receiver.name} put "${copy?.body}" back on hello.`,
+    expected: "a printed message to be gone for good.",
+    source: copy?.source,
+  });
 });

@@ -1,4 +1,4 @@
-import { check, type Lab, type Message } from "warren-lab/checks";
+import { check, type Lab, type Message, type RunningProgram } from "warren-lab/checks";
 import { predict } from "./javascript/starter/model.js";
 import model from "./javascript/starter/model.json";
 
@@ -40,10 +40,15 @@ function plain(text: string): string {
   return text.toLowerCase().replaceAll(/(?<=\d)[,.'_\s](?=\d{3}(?!\d))|(?<=[a-z])[-. ]/g, "");
 }
 
+/** A delivery limit is one way to drop a malformed record. */
+function expectToKeep(lab: Lab, queue: string): void {
+  lab.expectQueue(queue).toKeepEverything("A message waits until its reader starts.", ["delivery-limit"]);
+}
+
 const PUBLISH_HINT = "The predictor declares predictions, and publishes the whole customer to it with one more field.";
 
 check("produces-customers", { title: "producer sends random customers as JSON", points: 1 }, async (lab) => {
-  const amount = lab.number(6, 12);
+  const amount = lab.number(110, 140);
   const producer = await lab.run("producer", String(amount));
   const sent = lab.published(producer).filter(({ queues }) => queues.includes("customers"));
   const different = new Set(sent.map(({ body }) => body)).size;
@@ -65,10 +70,12 @@ check("produces-customers", { title: "producer sends random customers as JSON", 
       });
     }
   }
+  expectToKeep(lab, "customers");
+  await lab.part(0.5, () => lab.expect(producer).toExit("Close the connection when you have published."));
 });
 
 check("predicts", { title: "predictor adds the model's prediction", points: 2 }, async (lab) => {
-  await lab.start("predictor");
+  const predictor = await lab.start("predictor");
   const records = customers(lab, 16);
   // An empty or overdrawn account is valid, though a careless test for a missing field refuses it.
   records[0]!["balance"] = 0;
@@ -88,26 +95,40 @@ check("predicts", { title: "predictor adds the model's prediction", points: 2 },
     );
   }
   await lab.expectQueue("customers").toEmpty("Acknowledge each customer once its result is published.");
+
+  await lab.expect(predictor).toKeepServing(async (amount) => {
+    const wanted = results(lab).length + amount;
+    // Two customers may be alike in every field.
+    send(lab, [records[2]!, ...customers(lab, amount - 1)]);
+    lab.require(await lab.until(() => results(lab).length >= wanted, "2m"), {
+      happened: `${wanted} customers were sent in all, and ${results(lab).length} results were published.`,
+      expected: "a result for each customer.",
+    });
+  }, "The predictor goes on until it is stopped.");
+  for (const queue of ["customers", "predictions"]) expectToKeep(lab, queue);
 });
 
 check("publishes-before-acking", { title: "No customer is lost when a predictor dies", points: 2 }, async (lab) => {
   const first = await lab.start("predictor");
-  const records = customers(lab, 2);
-  const [message] = send(lab, records.slice(0, 1));
-  const result = await resultFor(lab, records[0]!, PUBLISH_HINT);
-  const settled = message!.deliveries[0]?.settled;
-  lab.require(!settled || settled.order > result.order, {
-    happened: "The customer was acknowledged before its result was published. A crash in between would lose it.",
-    expected: "the result first, and then the acknowledgement.",
-    hint: "Do not use auto-ack, and acknowledge last.",
-    source: settled?.source,
-  });
+  const records = customers(lab, 16);
+  const expectResultsFirst = (predictor: RunningProgram): void =>
+    lab
+      .expect(predictor)
+      .toAcknowledgeAfter(
+        ({ message }) => results(lab).find((result) => result.json()["balance"] === message.json()["balance"]),
+        "Do not use auto-ack, and acknowledge last.",
+      );
+  // Several, so that both predictions are among them.
+  send(lab, records.slice(1));
+  for (const customer of records.slice(1)) await resultFor(lab, customer, PUBLISH_HINT);
+  expectResultsFirst(first);
 
-  const [doomed] = send(lab, records.slice(1));
+  const [doomed] = send(lab, records.slice(0, 1));
   await lab.until(() => doomed!.deliveries.length > 0);
   await first.kill();
-  await lab.start("predictor");
-  await resultFor(lab, records[1]!, "The customer died with its predictor. Does the queue outlive its consumer?");
+  const second = await lab.start("predictor");
+  await resultFor(lab, records[0]!, "The customer died with its predictor. Does the queue outlive its consumer?");
+  expectResultsFirst(second);
 });
 
 check("scales-out", { title: "Predictors share the work", points: 2 }, async (lab) => {
@@ -193,6 +214,15 @@ check("reports", { title: "reporter prints each prediction", points: 1 }, async 
     });
     previous = printed();
   }
+  await lab.expect(reporter).toKeepServing(async (amount) => {
+    const told = (): number => reporter.printed(/(?<![a-z])yes(?![a-z])/i).length;
+    const wanted = told() + amount;
+    for (const customer of customers(lab, amount)) lab.broker.send("predictions", { ...customer, prediction: "yes" });
+    lab.require(await lab.until(() => told() >= wanted, "2m"), {
+      happened: `${reporter.name} did not print every prediction.`,
+      expected: "a line for each result.",
+    });
+  }, "The reporter goes on until it is stopped.");
   await lab.expectQueue("predictions").toEmpty("Acknowledge each prediction once it is printed.");
 
   // Each program has been judged alone. Together, they must agree about their queues.

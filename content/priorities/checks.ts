@@ -34,12 +34,14 @@ check(
   async (lab) => {
     const jobs: Record<string, string[]> = { urgent: [], normal: [], bulk: [] };
     for (const level of ["bulk", "normal", "urgent", "bulk", "urgent", "normal"]) {
-      jobs[level]!.push(...(await submit(lab, level, lab.number(1, 2))));
+      jobs[level]!.push(...(await submit(lab, level, lab.pick([1, 2]))));
     }
     lab.expectQueue("print_jobs").toExist("submit declares the queue too, since it may start first.");
     const hint =
       "The queue needs x-max-priority, and each level its own priority, no higher than that. The highest goes first.";
     await expectOrder(lab, await lab.start("printer"), Object.values(jobs).flat(), hint);
+    const { by: sender } = lab.published()[0]!;
+    await lab.part(1, () => lab.expect(sender!).toExit("Close the connection when you have published."));
   },
 );
 
@@ -65,11 +67,20 @@ check("keeps-its-place", { title: "Jobs and their order survive a crash and a re
   const bulk = await submit(lab, "bulk", 2);
   const normal = await submit(lab, "normal", 1);
   const urgent = await submit(lab, "urgent", 2);
-  const first = lab.spawn("printer");
-  await lab.until(() => lab.deliveries(first).length > 0);
-  await lab.advance("1s");
-  await first.kill();
+  // The second to die has its job as a redelivery.
+  for (let death = 0; death < 2; death++) {
+    const doomed = lab.spawn("printer");
+    await lab.until(() => lab.deliveries(doomed).length > 0);
+    await lab.advance("1s");
+    await doomed.kill();
+  }
   await lab.broker.restart();
-  const hint = "The printer was killed at work, and the broker restarted. Urgent jobs should still come first.";
-  await expectOrder(lab, await lab.start("printer"), [...urgent, ...normal, ...bulk], hint);
+  const hint = "Two printers were killed at work, and the broker restarted. Urgent jobs should still come first.";
+  const printer = await lab.start("printer");
+  await expectOrder(lab, printer, [...urgent, ...normal, ...bulk], hint);
+
+  const serve = async (amount: number): Promise<void> =>
+    expectOrder(lab, printer, await submit(lab, "normal", amount), "Jobs of one level keep their order.");
+  await lab.expect(printer).toKeepServing(serve, "The printer goes on until it is stopped.", 12);
+  lab.expectQueue("print_jobs").toKeepEverything("A job waits for as long as it takes, however many others do.");
 });

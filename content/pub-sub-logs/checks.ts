@@ -9,7 +9,7 @@ check("publishes-to-fanout", { title: "emit_log publishes to the fanout exchange
     hint: "emit_log may run first, so it declares the exchange too, with the type fanout.",
   });
 
-  const words = lab.words(3);
+  const words = lab.words(5);
   lab.broker.declareQueue("listener");
   lab.broker.bind("listener", "logs");
   const emitter = await lab.run("emit_log", ...words);
@@ -20,6 +20,15 @@ check("publishes-to-fanout", { title: "emit_log publishes to the fanout exchange
     happened: `A queue bound to logs received ${JSON.stringify(bodies)}.`,
     expected: `one message that holds "${line}".`,
     hint: "Publish the arguments after the program's name, joined by spaces, to the exchange logs.",
+  });
+  const [declared] = lab.events("queue.declared").filter(({ queue }) => queue !== "listener");
+  await lab.part(1, async () => {
+    lab.require(!declared, {
+      happened: `${emitter.name} declared the queue ${declared?.queue}.`,
+      expected: "no queue: an emitter does not know who listens.",
+      source: declared?.source,
+    });
+    await lab.expect(emitter).toExit("Close the connection when you have published.");
   });
 });
 
@@ -38,12 +47,24 @@ check("everyone-hears", { title: "Every receiver prints every line", points: 4 }
   await expectAllToPrint([first]);
   await expectAllToPrint(second, `Print the whole line. ${hint}`);
 
-  // Another emitter, after a lull. It copies emit_log's layout and properties, which a receiver may rely on.
-  await lab.advance("70s");
+  const linesOfFirst = (): number => receivers[0]!.printed(first).length;
+  const before = linesOfFirst();
+  await lab.run("emit_log", first);
+  lab.require(await lab.until(() => linesOfFirst() > before), {
+    happened: `"${first}" was logged a second time, and was not printed again.`,
+    expected: "every line, even if its text has come before.",
+  });
+
+  // Other emitters copy emit_log's layout and properties, which a receiver may rely on.
   const sample = lab.published().find(({ body }) => body.includes(first));
-  const third = lab.word();
-  lab.broker.publish("logs", lab.word(), sample?.body.replaceAll(first, third) ?? third, sample?.properties);
-  await expectAllToPrint([third]);
+  await lab.expect(receivers[0]!).toKeepServing(async (amount) => {
+    const lines = lab.words(amount);
+    for (const line of lines) {
+      lab.broker.publish("logs", lab.word(), sample?.body.replaceAll(first, line) ?? line, sample?.properties);
+    }
+    for (const line of lines) await expectAllToPrint([line]);
+  }, "A receiver goes on until it is stopped.");
+  await lab.part(1, () => lab.expect(receivers[0]!).toHavePrintedText(first, "A body is bytes: decode it."));
 
   await receivers.shift()!.interrupt();
   const last = lab.word();

@@ -47,13 +47,13 @@ async function expectLog(
 }
 
 /** The student's own experiments may have left a log. */
-async function setUp(lab: Lab): Promise<void> {
+function setUp(lab: Lab): Promise<RunningProgram> {
   lab.writeFile(LOG, null);
-  await lab.run("setup");
+  return lab.run("setup");
 }
 
 check("uses-a-quorum-queue", { title: "Invoices reach a quorum queue", points: 1 }, async (lab) => {
-  await setUp(lab);
+  const setup = await setUp(lab);
   const { type } = lab.expectQueue("invoices").toExist("setup declares it.");
   lab.require(type === "quorum", {
     happened: `invoices is a ${type} queue.`,
@@ -63,6 +63,8 @@ check("uses-a-quorum-queue", { title: "Invoices reach a quorum queue", points: 1
   const lines = records(lab, "invoice", "invoice", "invoice");
   await expectLog(lab, publish(lab, lines), [], "Log only what failed.");
   lab.expectQueue("invoices").toHold(lines, "Publish each line once, in order.");
+  lab.expectQueue("invoices").toKeepEverything("An invoice waits until it is read.");
+  await lab.part(0.5, () => lab.expect(setup).toExit("Close the connection once the queues are declared."));
 });
 
 check("survives-a-restart", { title: "Records survive a restart in a classic queue too", points: 1 }, async (lab) => {
@@ -81,6 +83,22 @@ check("logs-the-unroutable", { title: "A record that reaches no queue is logged"
   const hint = "The broker confirms a message that it drops. Ask for it back with mandatory.";
   await expectLog(lab, publish(lab, lines), [lines[1]!, lines[3]!], hint);
   lab.expectQueue(key).toHold([lines[0]!, lines[2]!, lines[4]!], "Go on with the next record after a failure.");
+
+  // A long file, which ends with a failure: its return comes just before the program would end.
+  lab.writeFile(LOG, null);
+  const other = newRoute(lab);
+  const isLost = (index: number): boolean => index % 40 === 0;
+  const many = records(lab, ...Array.from({ length: 121 }, (_, index) => (isLost(index) ? lab.word() : other)));
+  await expectLog(
+    lab,
+    publish(lab, many),
+    many.filter((_, index) => isLost(index)),
+    hint,
+  );
+  lab.expectQueue(other).toHold(
+    many.filter((_, index) => !isLost(index)),
+    "Publish each line once, in order.",
+  );
 });
 
 check("logs-the-refused", { title: "A record that a full queue refuses is logged", points: 2 }, async (lab) => {

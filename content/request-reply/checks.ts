@@ -12,16 +12,17 @@ function newRates(lab: Lab, ...seconds: number[]): { city: string; price: string
 }
 
 /** Starts a client with no server, so that the check can answer. */
-async function ask(lab: Lab, amount: number): Promise<{ client: RunningProgram; requests: Message[] }> {
-  const cities = lab.words(amount);
+async function ask(lab: Lab, cities: string[]): Promise<{ client: RunningProgram; requests: Message[] }> {
   const client = await lab.with({ mayFail: true }).start("client", ...cities);
-  const find = (city: string): Message | undefined =>
-    lab.published(client).find(({ body, queues }) => body === city && queues.includes(QUOTES));
+  const find = (city: string, index: number): Message | undefined => {
+    const earlier = cities.slice(0, index).filter((other) => other === city).length;
+    return lab.published(client).filter(({ body, queues }) => body === city && queues.includes(QUOTES))[earlier];
+  };
   await lab.until(() => cities.every(find), "3s");
-  const requests = cities.map((city) => {
-    const request = lab.require(find(city), {
-      happened: `No request for ${city} reached ${QUOTES}.`,
-      expected: "a request for each city, all sent at once.",
+  const requests = cities.map((city, index) => {
+    const request = lab.require(find(city, index), {
+      happened: `No ${cities.indexOf(city) < index ? "second " : ""}request for ${city} reached ${QUOTES}.`,
+      expected: "a request for each argument, all sent at once.",
     });
     lab.require(request.properties.replyTo, {
       happened: `The request for ${city} has no reply_to.`,
@@ -45,6 +46,24 @@ async function expectExit(lab: Lab, client: RunningProgram, code: number): Promi
   });
 }
 
+function resultFor(lab: Lab, { properties: { correlationId } }: Message): Message | undefined {
+  return lab
+    .published()
+    .find(({ properties }) => properties.type === "result" && properties.correlationId === correlationId);
+}
+
+async function expectResultFor(lab: Lab, request: Message): Promise<void> {
+  lab.require(await lab.until(() => resultFor(lab, request)), {
+    happened: `The request for ${request.body} got no result.`,
+    expected: "a result for each request that has a reply address.",
+    hint: "Answer a redelivered request too, and one for a city that has no service.",
+  });
+}
+
+function expectResultsFirst(lab: Lab, server: RunningProgram): void {
+  lab.expect(server).toAcknowledgeAfter(({ message }) => resultFor(lab, message), "Acknowledge after the result.");
+}
+
 check(
   "server-replies",
   { title: "The server sends progress and a result to whoever asked", points: 2 },
@@ -54,9 +73,9 @@ check(
     const [replyTo, correlationId] = [lab.word(), lab.word()];
     lab.broker.declareQueue(replyTo);
     lab.broker.send(QUOTES, lab.word());
-    const request = lab.broker.send(QUOTES, rate!.city, { replyTo, correlationId });
+    lab.broker.send(QUOTES, rate!.city, { replyTo, correlationId });
     await lab.expectQueue(QUOTES).toEmpty("Acknowledge each request, even one that has no reply_to.");
-    await lab.advance("5s");
+    await lab.until(() => lab.broker.waiting(replyTo).length > STEPS.length, "5s");
     lab.expectQueue(replyTo).toHold([...STEPS, rate!.price], "Publish each step, and then the price, to reply_to.");
     const replies = lab.broker.waiting(replyTo);
     for (const [index, { body, properties, source }] of replies.entries()) {
@@ -71,15 +90,26 @@ check(
       happened: "The progress was sent together with the result.",
       expected: "each step as it begins.",
     });
-    lab.require(request.deliveries[0]!.settled!.order > replies[2]!.order, {
-      happened: `${server.name} acknowledged the request before it sent the result. A crash in between would lose it.`,
-      expected: "the result first.",
-    });
+    expectResultsFirst(lab, server);
+
+    // The next server has this request as a redelivery.
+    const again = lab.broker.send(QUOTES, rate!.city, { replyTo, correlationId: lab.word() });
+    await lab.until(() => again.deliveries.length > 0);
+    await server.kill();
+    const next = await lab.start("server");
+    await expectResultFor(lab, again);
+    await lab.expect(next).toKeepServing(async (amount) => {
+      const cities = lab.words(amount);
+      const asked = cities.map((city) => lab.broker.send(QUOTES, city, { replyTo, correlationId: lab.word() }));
+      for (const one of asked) await expectResultFor(lab, one);
+    }, "The server goes on until it is stopped.");
+    expectResultsFirst(lab, next);
+    lab.expectQueue(QUOTES).toKeepEverything("Any number of requests may wait.", ["message-ttl", "expires"]);
   },
 );
 
 check("matches-replies", { title: "The client matches each reply to its request", points: 2 }, async (lab) => {
-  const { client, requests } = await ask(lab, 3);
+  const { client, requests } = await ask(lab, lab.words(3));
   const stray = reply(lab, requests[0]!, "result", lab.word());
   const hint = "Look the city up by the reply's correlation id. Only a result ends a request.";
   for (const type of ["progress", "result"]) {
@@ -92,10 +122,29 @@ check("matches-replies", { title: "The client matches each reply to its request"
   }
   lab.expect(client).notToHavePrinted(stray, "Ignore a reply whose correlation id you do not know.");
   await expectExit(lab, client, 0);
+  const { body } = lab.published().at(-1)!;
+  await lab.part(0.5, () => lab.expect(client).toHavePrintedText(body, "A body is bytes: decode it."));
+
+  await lab.part(1, async () => {
+    const city = lab.word();
+    const twice = await ask(lab, [city, city]);
+    const [first, second] = twice.requests.map(({ properties }) => properties.correlationId);
+    lab.require(first !== second, {
+      happened: `Asked for ${city} twice, the client gave both requests the correlation id ${first}.`,
+      expected: "an id of its own for each request.",
+      hint: "A city does not tell two requests apart. Make a new UUID for each.",
+      source: twice.requests[1]!.source,
+    });
+    for (const request of twice.requests) {
+      const text = reply(lab, request, "result");
+      await lab.expect(twice.client).toPrint([city, text], "Each of the two requests has its own result.", "2s");
+    }
+    await expectExit(lab, twice.client, 0);
+  });
 });
 
 check("ignores-repeats", { title: "A request that is answered twice counts once", points: 1 }, async (lab) => {
-  const { client, requests } = await ask(lab, 2);
+  const { client, requests } = await ask(lab, lab.words(2));
   const [twice, other] = requests as [Message, Message];
   const first = reply(lab, twice, "result");
   await lab.expect(client).toPrint([twice.body, first], "Print each result with its city.", "2s");
@@ -131,8 +180,8 @@ check(
 );
 
 check("times-out", { title: "The client gives up after ten seconds", points: 2 }, async (lab) => {
-  const { client, requests } = await ask(lab, 2);
-  const [answered, slow] = requests as [Message, Message];
+  const { client, requests } = await ask(lab, lab.words(3));
+  const [answered, slow, silent] = requests as [Message, Message, Message];
   reply(lab, answered, "result");
   await lab.advance("5s");
   reply(lab, slow, "progress");
@@ -144,11 +193,12 @@ check("times-out", { title: "The client gives up after ten seconds", points: 2 }
     hint: "Count from when the requests were sent, whatever arrives in between.",
   });
   await expectExit(lab, client, 1);
+  lab.expect(client).toHavePrinted([silent.body, "Timed out"], "Each city that has no result gets such a line.");
   lab.expect(client).notToHavePrinted([answered.body, "Timed out"], "That city had its result.");
 });
 
 check("withdraws-requests", { title: "A request that nobody waits for expires", points: 1 }, async (lab) => {
-  const { requests } = await ask(lab, 1);
+  const { client, requests } = await ask(lab, lab.words(1));
   const hint = "Give each request an expiration of ten seconds, in milliseconds.";
   await lab.until(() => lab.broker.waiting(QUOTES).length === 0, "15s");
   const seconds = (lab.now - requests[0]!.at) / 1000;
@@ -157,4 +207,5 @@ check("withdraws-requests", { title: "A request that nobody waits for expires", 
     expected: "it to expire after 10 s.",
     hint,
   });
+  await lab.part(0.5, () => expectExit(lab, client, 1));
 });

@@ -5,6 +5,8 @@ const PARKED = "emails.parked";
 const DELAYS = [2, 4, 8];
 /** Room for a mailer that polls. */
 const LATE_SECONDS = 1.5;
+/** The broker itself is punctual. */
+const BROKER_LATE_SECONDS = 0.9;
 
 /** The student's own experiments may have left an outage on. */
 function startMailer(lab: Lab): Promise<RunningProgram> {
@@ -24,8 +26,10 @@ function triesOf(lab: Lab, address: string): Delivery[] {
 async function expectRetry(lab: Lab, address: string, retry: number, hint: string): Promise<void> {
   const wanted = DELAYS[retry - 1]!;
   const next = await lab.until(() => triesOf(lab, address)[retry]);
-  const waited = next ? (next.at - triesOf(lab, address)[retry - 1]!.at) / 1000 : Infinity;
-  lab.require(waited > wanted - 0.1 && waited < wanted + LATE_SECONDS, {
+  const failedAt = triesOf(lab, address)[retry - 1]?.at ?? 0;
+  const waited = next ? (next.at - failedAt) / 1000 : Infinity;
+  const isPunctual = !next?.message.deadLetterOf || (next.message.at - failedAt) / 1000 < wanted + BROKER_LATE_SECONDS;
+  lab.require(waited > wanted - 0.1 && waited < wanted + LATE_SECONDS && isPunctual, {
     happened: `Retry ${retry} of ${address} ${next ? `came after ${waited.toFixed(1)} s` : "never came"}.`,
     expected: `it back on ${EMAILS} after ${wanted} s.`,
     hint,
@@ -38,6 +42,15 @@ async function expectParked(lab: Lab, address: string, tries: number, hint: stri
   lab.require(made === tries, { happened: `Tries for ${address}: ${made}.`, expected: `${tries}.`, hint });
   lab.expectQueue(PARKED).toHold([address], hint);
   await lab.expectQueue(EMAILS).toEmpty("Acknowledge the original once its copy is published.");
+}
+
+function expectCopiesFirst(lab: Lab, mailer: RunningProgram): void {
+  lab
+    .expect(mailer)
+    .toAcknowledgeAfter(
+      ({ message, order }) => lab.published().find((copy) => copy.order > order && copy.body === message.body),
+      "On every path, publish the copy before you acknowledge the original.",
+    );
 }
 
 function expectError(lab: Lab, text: string): void {
@@ -59,7 +72,11 @@ check("recovers", { title: "An email is sent, once, when the outage is over", po
   await lab.advance("1s");
   lab.writeFile("outage", null);
   await lab.expect(mailer).toPrint(`Sent to ${address}`, "The outage ended before the third try.");
-  await lab.advance("60s");
+  await lab.expect(mailer).toKeepServing(async (amount) => {
+    const addresses = Array.from({ length: amount }, () => send(lab, "@mail.example"));
+    for (const good of addresses) await lab.expect(mailer).toPrint(`Sent to ${good}`, "Deliver each email.");
+    await lab.expectQueue(EMAILS).toDrain("Acknowledge each email that is sent.");
+  }, "The mailer goes on until it is stopped.");
   const sent = mailer.printed(`Sent to ${address}`).length;
   const left = lab.broker.queues().filter(({ ready, unacked }) => ready + unacked > 0);
   lab.require(sent === 1 && left.length === 0, {
@@ -73,7 +90,7 @@ check(
   "backs-off",
   { title: "Retries come after 2, 4 and 8 seconds, and then it is parked", points: 3 },
   async (lab) => {
-    await startMailer(lab);
+    const mailer = await startMailer(lab);
     // The first try fails with another error than the last.
     lab.writeFile("outage", "");
     const address = send(lab, "@full.example");
@@ -83,13 +100,19 @@ check(
     }
     await expectParked(lab, address, 4, `After the fourth failure, the email goes to ${PARKED}.`);
     expectError(lab, "the mailbox is full");
+    await lab.part(1, () => expectCopiesFirst(lab, mailer));
   },
 );
 
 check("parks-the-hopeless", { title: "A bad address is parked at once", points: 1 }, async (lab) => {
-  await startMailer(lab);
-  await expectParked(lab, send(lab, ""), 1, `A BadAddress goes straight to ${PARKED}.`);
+  const mailer = await startMailer(lab);
+  const address = send(lab, "");
+  await expectParked(lab, address, 1, `A BadAddress goes straight to ${PARKED}.`);
   expectError(lab, "no such address");
+  expectCopiesFirst(lab, mailer);
+  lab.expectQueue(PARKED).toKeepEverything("A parked email stays until somebody looks at it.");
+  await lab.broker.restart();
+  lab.expectQueue(PARKED).toHold([address], "The broker restarted. Is the queue durable, and the copy persistent?");
 });
 
 check("holds-nobody-up", { title: "A waiting email holds up no other", points: 2 }, async (lab) => {
@@ -100,6 +123,14 @@ check("holds-nobody-up", { title: "A waiting email holds up no other", points: 2
   const [second, good] = [send(lab, "@full.example"), send(lab, "@mail.example")];
   await lab.expect(mailer).toPrint(`Sent to ${good}`, "Let the broker do the waiting, and do not sleep.", "2s");
   await expectRetry(lab, second, 1, "Another email was waiting 8 s. A message expires only at the front of its queue.");
+
+  // A queue that expires when unused is right only if the mailer declares it again for each copy.
+  await lab.until(() => lab.broker.queue(PARKED)?.ready === 2);
+  for (const { name, arguments: rules } of lab.broker.queues()) {
+    if ("x-expires" in rules && name !== EMAILS && name !== PARKED) lab.broker.deleteQueue(name);
+  }
+  const third = send(lab, "@full.example");
+  await expectRetry(lab, third, 1, "Does the queue in which it waits still exist, after days without use?");
 });
 
 check("loses-nothing", { title: "An email and its count survive a crash and a restart", points: 2 }, async (lab) => {
@@ -108,22 +139,13 @@ check("loses-nothing", { title: "An email and its count survive a crash and a re
   const hint =
     "The mailer and the broker restarted after each try. Is each queue durable, and each copy persistent, with the count in it?";
   for (let made = 0; made <= DELAYS.length; made++) {
-    const delivery = lab.require(await lab.until(() => triesOf(lab, address)[made]), {
+    lab.require(await lab.until(() => triesOf(lab, address)[made]), {
       happened: `Tries for ${address}: ${made}.`,
       expected: "4.",
       hint,
     });
     await lab.advance("1s");
-    const { order, settled } = delivery;
-    lab.require(
-      settled?.how !== "acked" ||
-        lab.published(mailer).some((copy) => copy.order > order && copy.order < settled.order),
-      {
-        happened: "An email was acknowledged before its copy was published. A crash in between would lose it.",
-        expected: "the copy first, and then the acknowledgement.",
-        source: settled?.source,
-      },
-    );
+    expectCopiesFirst(lab, mailer);
     await mailer.kill();
     await lab.broker.restart();
     mailer = await startMailer(lab);
@@ -132,11 +154,19 @@ check("loses-nothing", { title: "An email and its count survive a crash and a re
 
   const held = send(lab, "@full.example");
   await mailer.kill();
+  await lab.broker.restart();
   const before = triesOf(lab, held).length;
-  await startMailer(lab);
+  mailer = await startMailer(lab);
   lab.require(await lab.until(() => triesOf(lab, held).length >= before + 4), {
-    happened: `A mailer was killed as ${held} reached it. Tries by the next: ${triesOf(lab, held).length - before}.`,
+    happened: `A mailer was killed as ${held} reached it, and the broker restarted. Tries by the next: ${triesOf(lab, held).length - before}.`,
     expected: "4.",
-    hint: "Being redelivered is not a failure. Go by the count in the message.",
+    hint: `Is ${EMAILS} durable? Being redelivered is not a failure: go by the count in the message.`,
   });
+  expectCopiesFirst(lab, mailer);
+
+  const waitingRooms = new Set(lab.published().flatMap(({ by, queues }) => (by ? queues : [])));
+  lab.expectQueue(EMAILS).toKeepEverything("An email waits for the mailer for as long as it takes.");
+  for (const name of [...waitingRooms].filter((queue) => lab.broker.queue(queue))) {
+    lab.expectQueue(name).toKeepEverything("Any number of emails may wait.", ["message-ttl", "expiration", "expires"]);
+  }
 });

@@ -23,8 +23,7 @@ async function startBroker(lab: Lab): Promise<{ user: string; password: string }
   return { user, password };
 }
 
-async function say(lab: Lab, lines: string[]): Promise<void> {
-  const chat = await lab.start("chat");
+async function type(lab: Lab, chat: RunningProgram, lines: string[]): Promise<void> {
   for (const line of lines) {
     await chat.type(line);
     lab.require(await lab.until(() => lab.published(chat).some(({ body }) => body === line)), {
@@ -33,6 +32,11 @@ async function say(lab: Lab, lines: string[]): Promise<void> {
       hint: "Leave the loop only when the whole line is exit.",
     });
   }
+}
+
+async function say(lab: Lab, lines: string[]): Promise<void> {
+  const chat = await lab.start("chat");
+  await type(lab, chat, lines);
   await chat.type("exit");
   await lab.expect(chat).toExit("When the line is exit, leave the loop and close the connection.");
 }
@@ -79,6 +83,10 @@ check("chats-until-exit", { title: "chat publishes each line until exit", points
   const lines = [lab.words(2).join(" "), `exit by the ${lab.word()} door`, lab.word()];
   await say(lab, lines);
   lab.expectQueue(QUEUE).toHold(lines, "Look for exit before you publish: it is not a message.");
+
+  const chat = await lab.with({ mayFail: true }).start("chat");
+  const hint = "A program that waits for you to type may send no heartbeats meanwhile.";
+  await lab.part(1, () => lab.expect(chat).toKeepServing((amount) => type(lab, chat, lab.words(amount)), hint, 12));
 });
 
 check("survives-ctrl-c", { title: "Ctrl+C on a moderator loses no line", points: 1 }, async (lab) => {
@@ -92,6 +100,12 @@ check("survives-ctrl-c", { title: "Ctrl+C on a moderator loses no line", points:
   await lab.advance("10s");
   await first.kill();
 
+  // This one has its line as a redelivery.
+  const unlucky = lab.spawn("moderator");
+  await lab.until(() => lab.deliveries(unlucky).length > 0, "15s");
+  await lab.advance("1s");
+  await unlucky.kill();
+
   // A moderator may finish the lines that it holds before it leaves.
   const second = await lab.start("moderator");
   const hint = "Take ten seconds, print Approved and the line, and only then acknowledge.";
@@ -104,18 +118,27 @@ check("survives-ctrl-c", { title: "Ctrl+C on a moderator loses no line", points:
     lines.flatMap((line) => moderator.printed(["Approved", line]).map(({ at }) => at));
   const timed = approvals(first).length > 0 ? first : second;
   const seconds = (Math.min(...approvals(timed)) - (lab.deliveries(timed)[0]?.at ?? Infinity)) / 1000;
-  lab.require(seconds > 9.9 && seconds < 15, {
+  lab.require(seconds > 9.9 && seconds < 12, {
     happened: `A line was approved ${seconds < 10 ? "in less than ten" : `after ${Math.round(seconds)}`} seconds.`,
     expected: "ten seconds for each line.",
     hint,
   });
   await lab.expectQueue(QUEUE).toEmpty(hint);
+
+  const serve = async (amount: number): Promise<void> => {
+    lines.splice(0, Infinity, ...lab.words(amount));
+    for (const line of lines) lab.broker.send(QUEUE, line);
+    for (const line of lines) await lab.expect(second).toPrint(["Approved", line], hint);
+  };
+  await lab.expect(second).toKeepServing(serve, "The moderator goes on until it is stopped.", 3);
+  await lab.part(0.5, () => lab.expect(second).toHavePrintedText(lines[0]!, "A body is bytes: decode it."));
 });
 
 check("keeps-its-data", { title: "Waiting lines survive docker compose down", points: 2 }, async (lab) => {
   await startBroker(lab);
   const line = lab.word();
   await say(lab, [line]);
+  lab.expectQueue(QUEUE).toKeepEverything("A line waits for the moderator, however long that takes.");
   await compose(lab, "down");
   await compose(lab, "up -d");
   const hint =

@@ -19,6 +19,7 @@ async function makeQueues(lab: Lab, ...sites: string[]): Promise<LabBroker> {
 function expectRouting(lab: Lab, broker: LabBroker, queue: string, keys: Record<string, boolean>, hint: string): void {
   const { durable } = lab.expectQueue(queue, broker).toExist("make_queues declares it, with just that name.");
   lab.require(durable, { happened: `Queue ${queue} is not durable.`, expected: "a durable queue." });
+  lab.expectQueue(queue, broker).toKeepEverything("The queue gets every such event, and keeps it until it is read.");
   const patterns = broker.bindings().filter(({ exchange, to }) => exchange === EXCHANGE && to === queue);
   const bound = patterns.map(({ key }) => `"${key}"`).join(" and ") || "nothing";
   for (const [key, wanted] of Object.entries(keys)) {
@@ -37,6 +38,8 @@ check("builds-the-key", { title: "announce builds the routing key", points: 3 },
     { args: [site, "Studio_Asset_Change", project], key: `${site}.${project}.asset.change` },
     { args: [site, `Studio_X${thing}_New`], key: `${site}.global.x${thing}.new` },
     { args: [site, "Studio_Shot_Version_Publish", project], key: `${site}.${project}.shot.version.publish` },
+    { args: [site, "Studio_Audit", "global"], key: `${site}.global.audit` },
+    { args: [site, "Studio_Visit_Studio_Tour", project], key: `${site}.${project}.visit.studio.tour` },
   ];
   for (const { args, key } of cases) {
     const sent = lab.published(await lab.run("announce", ...args)).filter(({ exchange }) => exchange === EXCHANGE);
@@ -47,6 +50,14 @@ check("builds-the-key", { title: "announce builds the routing key", points: 3 },
       source: sent[0]?.source,
     });
   }
+  const { by, properties } = lab.published().at(-1)!;
+  await lab.part(1, async () => {
+    lab.require(properties.expiration === undefined, {
+      happened: "The event has an expiration.",
+      expected: "it to wait in each queue until it is read.",
+    });
+    await lab.expect(by!).toExit("Close the connection when you have published.");
+  });
 });
 
 check("asset-changes", { title: "asset_changes gets every key that ends in asset.change", points: 2 }, async (lab) => {
@@ -68,7 +79,10 @@ check("one-project", { title: "project_abc gets every event of project abc", poi
     [`${site}.abc.${lab.word()}.change`]: true,
     [`${site}.abc.shot.version.publish`]: true,
     [`${site}.abcd.asset.change`]: false,
+    [`${site}.abc.${lab.word()}`]: true,
     [`${site}.global.user.new`]: false,
+    [`abc.${lab.word()}.asset.change`]: false,
+    [`${site}.${lab.word()}.abc.change`]: false,
   };
   const hint = "The project is the second word, and any number of words follow it.";
   expectRouting(lab, await makeQueues(lab, "prod"), "project_abc", keys, hint);
@@ -82,6 +96,7 @@ check("a-queue-per-site", { title: "Each site's queue gets that site's events", 
     const keys = {
       [`${site}.${lab.word()}.asset.change`]: true,
       [`${site}.global.shot.version.publish`]: true,
+      [`${site}.global.${lab.word()}`]: true,
       [`${other}.abc.asset.change`]: false,
       [`${other}.${site}.asset.change`]: false,
     };
@@ -112,4 +127,5 @@ check("studio-vhost", { title: "The programs meet in the studio's virtual host",
     });
   }
   await lab.expect(listener).toPrint(site, "listen prints each event that matches its patterns.");
+  await lab.part(0.5, () => lab.expect(programs[1]!).toExit("Close the connection once the queues are bound."));
 });

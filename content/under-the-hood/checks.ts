@@ -43,6 +43,7 @@ check("one-connection", { title: "burst sends 10,000 readings over one channel",
       expected: `${amount}, numbered from 1.`,
       hint: "Publish once in each round of the loop, and close properly before the program ends.",
     });
+    lab.expectQueue(QUEUE).toKeepEverything("Every reading waits until it is taken.");
   }
 });
 
@@ -79,7 +80,7 @@ check("labels-messages", { title: "Each reading has a content type, an id and a 
 });
 
 check("takes-just-enough", { title: "take N prints N readings, and leaves the rest", points: 3 }, async (lab) => {
-  const wanted = lab.number(2, 4);
+  const wanted = lab.number(101, 130);
   const readings = await stock(lab, wanted + 4);
   const take = await lab.run("take", String(wanted));
   await lab.expect(take).toExit("Close the connection after the last reading.");
@@ -94,6 +95,14 @@ check("takes-just-enough", { title: "take N prints N readings, and leaves the re
       .toHavePrinted([id, station, numberIn(body)], "Print the id, the station and the body on one line.");
   }
   for (const { id } of rest) lab.expect(take).notToHavePrinted(id, "Stop after N readings.");
+
+  const next = await lab.run("take", "1");
+  await lab.expect(next).toExit("Close the connection after the last reading.");
+  lab.expectQueue(QUEUE).toHold(
+    rest.slice(1).map(({ body }) => body),
+    "take 1 removes just the first reading.",
+  );
+  await lab.part(0.5, () => lab.expect(next).toHavePrintedText(numberIn(rest[0]!.body), "A body is bytes: decode it."));
 });
 
 check("stops-when-empty", { title: "take ends when the queue runs out", points: 1 }, async (lab) => {
@@ -103,6 +112,7 @@ check("stops-when-empty", { title: "take ends when the queue runs out", points: 
   const take = await lab.run("take", "5");
   await lab.expect(take).toExit(hint);
   for (const { body } of readings) lab.expect(take).toHavePrinted(numberIn(body), "Print what there is.");
+  lab.expectQueue(QUEUE).toHold([], "Acknowledge each reading that you print, even when there are fewer than N.");
 });
 
 check("reads-bare-messages", { title: "take copes with a reading that has no station", points: 1 }, async (lab) => {
@@ -113,4 +123,5 @@ check("reads-bare-messages", { title: "take copes with a reading that has no sta
   const take = await lab.with({ mayFail: true }).run("take", "2");
   const hint = "The station may be missing from the headers, and so may the headers themselves.";
   for (const { body } of readings) lab.expect(take).toHavePrinted(["unknown", numberIn(body)], hint);
+  lab.expectQueue(QUEUE).toHold([], "Acknowledge a reading that has no station too.");
 });

@@ -1,4 +1,4 @@
-import { check, type Lab, type RunningProgram } from "warren-lab/checks";
+import { check, type Lab, type Limit, type RunningProgram } from "warren-lab/checks";
 
 const QUEUE = "webhooks";
 const NO_ANSWER = "nothing within two seconds";
@@ -59,34 +59,52 @@ check("answers-at-once", { title: "The server queues each event and answers 202"
 
 check("refuses-rubbish", { title: "A body with no order gets 400, and is not queued", points: 1 }, async (lab) => {
   await startServer(lab);
-  for (const body of [lab.word(), `{"${lab.word()}": 1}`, "null", '["order"]']) {
+  for (const body of [lab.word(), `{"${lab.word()}": 1}`, "null", '["order"]', '"order"', "7", ""]) {
     await expectStatus(lab, body, "400", "Look at the body before you publish it.");
   }
   await accepted(lab);
   const queued = lab.broker.waiting(QUEUE).length;
   lab.require(queued === 1, {
-    happened: `After one good call and four bad ones, ${QUEUE} held ${queued} messages.`,
+    happened: `After one good call and several bad ones, ${QUEUE} held ${queued} messages.`,
     expected: "only the good one.",
     hint: "Publish nothing when you answer 400.",
   });
 });
 
 check("sends-receipts", { title: "Every accepted event gets its receipt", points: 1 }, async (lab) => {
-  await startServer(lab);
+  const server = await startServer(lab);
   const orders = [await accepted(lab), await accepted(lab)];
-  const first = lab.spawn("worker");
-  await lab.until(() => lab.deliveries(first).length > 0);
-  await lab.advance("4s");
-  await first.kill();
-  const second = await lab.start("worker");
-  const hint = "The first worker was killed at work. Acknowledge an event only once its receipt is sent.";
-  for (const order of orders) await lab.expect(second).toPrint(["Receipt sent", order], hint);
+  // The second to die has its event as a redelivery.
+  for (const seconds of [4, 1]) {
+    const doomed = lab.spawn("worker");
+    await lab.until(() => lab.deliveries(doomed).length > 0);
+    await lab.advance(`${seconds}s`);
+    await doomed.kill();
+  }
+  const worker = await lab.start("worker");
+  const hint = "Two workers were killed at work. Acknowledge an event only once its receipt is sent.";
+  for (const order of orders) await lab.expect(worker).toPrint(["Receipt sent", order], hint);
   await lab.expectQueue(QUEUE).toEmpty("Acknowledge each event.");
+
+  // A server that polls for calls would make the quiet time short.
+  await server.kill();
+  const { properties } = lab.published(server)[0]!;
+  const serve = async (amount: number): Promise<void> => {
+    const payments = Array.from({ length: amount }, () => payment(lab));
+    for (const { body } of payments) lab.broker.send(QUEUE, body, { ...properties, messageId: lab.word() });
+    for (const { order } of payments)
+      await lab.expect(worker).toPrint(["Receipt sent", order], "Each event needs one.");
+  };
+  await lab.expect(worker).toKeepServing(serve, "The worker goes on until it is stopped.", 6);
 });
 
 check("survives-a-restart", { title: "An accepted event survives a broker restart", points: 1 }, async (lab) => {
   await startServer(lab);
   await accepted(lab);
+  // A full queue that refuses an event loses none, since the caller hears of it.
+  const refuses = lab.broker.queue(QUEUE)!.arguments["x-overflow"] === "reject-publish";
+  const allowed: Limit[] = refuses ? ["max-length", "max-length-bytes"] : [];
+  lab.expectQueue(QUEUE).toKeepEverything("An accepted event waits for a worker, however long that takes.", allowed);
   const bodies = lab.broker.waiting(QUEUE).map(({ body }) => body);
   await lab.broker.restart();
   lab
@@ -130,6 +148,8 @@ check(
     const server = await startServer(lab);
     await accepted(lab);
     for (const seconds of [1, 75]) {
+      // The second time, the broker goes without saying goodbye.
+      if (seconds > 1) await lab.broker.disconnect(server);
       await lab.shell("docker stop rabbitmq");
       for (const pause of [1, seconds - 1]) {
         await lab.advance(`${pause}s`);

@@ -30,32 +30,54 @@ function doneAt({ to, at, message: { body } }: Delivery): number | undefined {
   return times.find((time) => time > at + dotsIn(body) * 1000 - SLACK_MS) ?? times[0];
 }
 
+async function expectDoneOnTime(lab: Lab, delivery: Delivery): Promise<void> {
+  const task = delivery.message.body;
+  const dots = dotsIn(task);
+  const isOver = (): boolean => (doneAt(delivery) ?? 0) > delivery.at + dots * 1000 - SLACK_MS;
+  await lab.until(isOver, `${dots + 1}s`);
+  await lab.expect(delivery.to!).toPrint(["Done", task], "Print Done and the task on one line, after the work.");
+  const seconds = (doneAt(delivery)! - delivery.at) / 1000;
+  lab.require(seconds > dots - 0.1 && seconds < dots + 0.9, {
+    happened: `"${task}" was done after ${seconds.toFixed(1)} s.`,
+    expected: `${dots} s: one for each dot.`,
+    hint: "Count the dots, and wait that long before you print Done.",
+  });
+}
+
 check("queues-the-task", { title: "new_task puts its arguments on task_queue", points: 1 }, async (lab) => {
-  const words = [...lab.words(2), `${lab.word()}..`];
-  await lab.run("new_task", ...words);
+  const words = [...lab.words(4), `${lab.word()}..`];
+  const sender = await lab.run("new_task", ...words);
   lab
     .expectQueue(QUEUE)
     .toHold([words.join(" ")], "new_task should declare the queue, and publish its arguments once.");
-  await lab.advance("60m");
-  lab.expectQueue(QUEUE).toHold([words.join(" ")], "A task waits for as long as it takes, so it must not expire.");
+  lab.expectQueue(QUEUE).toKeepEverything("A task waits for as long as it takes, so it must not expire or make way.");
+  await lab.part(0.5, () => lab.expect(sender).toExit("Close the connection when you have published."));
 });
 
 check("works-per-dot", { title: "A worker takes one second for each dot", points: 1 }, async (lab) => {
   const worker = await lab.start("worker");
-  for (const task of [`${lab.word()}.${lab.word()} ${lab.word()}${".".repeat(lab.number(3, 6))}`, lab.word()]) {
-    const dots = dotsIn(task);
+  for (const task of [`${lab.word()}.${lab.word()} ${lab.word()}${".".repeat(lab.number(3, 7))}`, lab.word()]) {
     // The sender may linger before it exits, so the times come from the broker and the output.
     await lab.run("new_task", task);
-    const delivery = await deliveryOf(lab, task, worker);
-    await lab.advance(`${dots + 1}s`);
-    await lab.expect(worker).toPrint(["Done", task], "Print Done and the task on one line, after the work.");
-    const seconds = (doneAt(delivery)! - delivery.at) / 1000;
-    lab.require(seconds > dots - 0.1 && seconds < dots + 0.9, {
-      happened: `"${task}" was done after ${seconds.toFixed(1)} s.`,
-      expected: `${dots} s: one for each dot.`,
-      hint: "Count the dots, and wait that long before you print Done.",
-    });
+    await expectDoneOnTime(lab, await deliveryOf(lab, task, worker));
   }
+
+  // A worker may rely on an id or a header from its own new_task, which the check cannot make up.
+  const { properties } = lab.published()[0]!;
+  const isPlain =
+    !properties.messageId && !properties.correlationId && Object.keys(properties.headers ?? {}).length === 0;
+  const serve = async (amount: number): Promise<void> => {
+    const tasks = lab.words(amount);
+    for (const task of tasks) {
+      if (isPlain) lab.broker.send(QUEUE, task, properties);
+      else await lab.run("new_task", task);
+    }
+    for (const task of tasks) await lab.expect(worker).toPrint(["Done", task], "Each task needs its Done line.");
+  };
+  await lab.expect(worker).toKeepServing(serve, "A worker goes on until it is stopped.", isPlain ? undefined : 12);
+  await lab.part(0.5, () =>
+    lab.expect(worker).toHavePrintedText(lab.published()[0]!.body, "A body is bytes: decode it."),
+  );
 });
 
 check("finishes-tasks", { title: "A finished task is not done again", points: 1 }, async (lab) => {
@@ -77,12 +99,12 @@ check("finishes-tasks", { title: "A finished task is not done again", points: 1 
 });
 
 check("shares-fairly", { title: "No task waits behind a busy worker", points: 2 }, async (lab) => {
-  const long = await queueTask(lab, 30);
+  const long = await queueTask(lab, lab.number(31, 36));
   const short = [await queueTask(lab, 2), await queueTask(lab, 2), await queueTask(lab, 1)];
   const busy = await lab.start("worker");
-  const { at: longBegan } = await deliveryOf(lab, long, busy);
+  const longDelivery = await deliveryOf(lab, long, busy);
   const idle = await lab.start("worker");
-  await lab.advance("28s");
+  await lab.until(() => short.every((task) => idle.printed(["Done", task]).length > 0), "28s");
   lab.expect(idle).toBeRunning("A worker goes on until it is stopped.");
 
   const hint =
@@ -98,7 +120,7 @@ check("shares-fairly", { title: "No task waits behind a busy worker", points: 2 
       });
     }
   }
-  const taken = lab.deliveries(idle).filter(({ at }) => at < longBegan + 30_000);
+  const taken = lab.deliveries(idle).filter(({ at }) => at < longDelivery.at + 30_000);
   const late = short.find((task) => !taken.some(({ message }) => message.body === task));
   lab.require(!late, {
     happened: `While one worker was busy for 30 s, the other was never given "${late}".`,
@@ -106,21 +128,25 @@ check("shares-fairly", { title: "No task waits behind a busy worker", points: 2 
     hint: `Every worker must be able to take from the queue. ${hint}`,
   });
   for (const task of short) await lab.expect(idle).toPrint(["Done", task], "Each task needs its Done line.");
+  await lab.part(1, () => expectDoneOnTime(lab, longDelivery));
 });
 
 check("survives-a-crash", { title: "No task is lost when a worker dies", points: 3 }, async (lab) => {
   const dots = lab.number(4, 7);
   const task = await queueTask(lab, dots);
-  const first = lab.spawn("worker");
-  await deliveryOf(lab, task, first);
-  await lab.advance(`${dots - 0.2}s`);
-  await first.kill();
-  const second = await lab.start("worker");
   const hint = "The task died with its worker. Acknowledge it only after the work, and do a redelivered one too.";
+  // The second to die has it as a redelivery.
+  for (const seconds of [dots - 0.2, 1]) {
+    const doomed = lab.spawn("worker");
+    await lab.until(() => lab.deliveries(doomed).length > 0);
+    await lab.advance(`${seconds}s`);
+    await doomed.kill();
+  }
+  const second = await lab.start("worker");
   await lab.expect(second).toPrint(["Done", task], hint);
 
   // Ctrl+C runs a program's clean-up code. It may finish the task or give it back, but not acknowledge it undone.
-  await lab.advance(`${dots + 1}s`);
+  await lab.until(() => lab.deliveries(second).every(({ settled }) => settled), `${dots + 1}s`);
   await second.kill();
   const [long, next] = [await queueTask(lab, 20), await queueTask(lab, 20)];
   const third = lab.spawn("worker");

@@ -75,7 +75,7 @@ export class RunningProgram {
     await this.signal("SIGKILL");
   }
 
-  /** Kills it just before or after the first write to a file that `matches`, if one comes. Lets no time pass. */
+  /** Kills it just before, during or just after the first write to a file that `matches`, if one comes. Lets no time pass. */
   killAtWrite(when: WriteTrap["when"], matches: WriteTrap["matches"]): void {
     const { job } = this.terminal;
     if (!(job instanceof Process)) throw new Error("`killAtWrite` needs a program, not a shell line.");

@@ -30,8 +30,6 @@ const javascript = (code: string): Edits => ({
 });
 
 test.each<[string, Language, Edits]>([
-  ["overwrites the account", "python", python("with open(path, 'w') as file: json.dump(account, file)")],
-  ["overwrites the account", "javascript", javascript("fs.writeFileSync(path, JSON.stringify(account));")],
   ["rewrites it in place", "python", python(PYTHON_SAVE, "with open(path, 'r+') as file: json.dump(account, file)")],
   ...[
     ["closes it", "with open(path, 'r+') as file: json.dump(account, file)"],
@@ -67,6 +65,11 @@ test.each<[string, Language, Edits]>([
   ],
 ])("a worker that %s passes in %s", async (_, language, edits) => {
   expect(await failures(language, edits)).toEqual([]);
+});
+
+test("a worker that overwrites the account is caught with the file empty", async () => {
+  const edits = python("with open(path, 'w') as file: json.dump(account, file)");
+  expect(await failures("python", edits)).toEqual(["saves-in-one-write"]);
 });
 
 test("a worker that notes the id first, behind a log, is caught", async () => {

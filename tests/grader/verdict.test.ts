@@ -71,3 +71,17 @@ test("what the broker refuses a check is the programs' failure", async () => {
   );
   expect(verdict.checks[0]).toMatchObject({ outcome: "failed", message: expect.stringContaining("no queue 'orders'") });
 });
+
+const slip = (points: number) =>
+  `await lab.part(${points}, () => lab.require(false, { happened: "A slip.", expected: "none." }));`;
+
+test.each([
+  ["parts that pass", "await lab.part(1, () => {});", 3],
+  ["two parts that fail", slip(1) + slip(0.5), 1.5],
+  ["parts that cost more than the check has", slip(2) + slip(2), 0],
+  ["a failure after a part", `${slip(1)} lab.require(false, { happened: "More.", expected: "none." });`, 0],
+  ["a part that throws", "await lab.part(1, () => null.x);", null],
+])("a check of three points with %s", async (_, scenario, score) => {
+  const verdict = await gradeWith(`check("parts", { title: "Parts", points: 3 }, async (lab) => { ${scenario} });`);
+  expect(verdict.score).toBe(score);
+});

@@ -13,7 +13,7 @@ def subscribe(queue, pattern):
 
 
 subscribe("asset_changes", "#.asset.change")
-subscribe("project_abc", "#.abc.#")
+subscribe("project_abc", "*.abc.#")
 for site in sites:
     subscribe(f"site_{site}", f"{site}.#")
 

@@ -10,7 +10,7 @@ async function subscribe(queue, pattern) {
 }
 
 await subscribe("asset_changes", "*.asset.change");
-await subscribe("project_abc", "#.abc.#");
+await subscribe("project_abc", "*.abc.#");
 for (const site of sites) await subscribe(`site_${site}`, `${site}.#`);
 
 await channel.close();

@@ -1,0 +1,1 @@
+check: saves-in-one-write

@@ -1,0 +1,9 @@
+format: 1
+harmless:
+  - reason: The exercise asks for no such output.
+    mutants:
+      - 'new_task.*: drop *("Queued", task)'
+      - 'worker.*: *("Working on", task)*'
+  - reason: pika has sent everything by then, and the connection ends with the program.
+    mutants:
+      - "new_task.py: drop connection.close()"
