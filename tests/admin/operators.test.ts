@@ -5,7 +5,8 @@ import { handleManagementRequest } from "../../sandbox/admin/management";
 import { handleMetricsRequest } from "../../sandbox/admin/metrics";
 import { rabbitmqadmin } from "../../sandbox/admin/rabbitmqadmin/rabbitmqadmin";
 import { OPERATOR_PLUGINS, OPERATORS_TRANSCRIPT, playOperators } from "./operators";
-import { call, startSimulator } from "./simulator";
+import { call } from "./call";
+import { startSimulator } from "./simulator";
 
 async function operated(plugins = OPERATOR_PLUGINS) {
   const simulator = await startSimulator();

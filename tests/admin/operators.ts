@@ -9,7 +9,8 @@ import amqp from "amqplib";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { call, type Target } from "./simulator";
+import { call } from "./call";
+import type { Target } from "./simulator";
 import { normalised, sortedKeys } from "./transcripts";
 
 export const OPERATORS_TRANSCRIPT = path.join(import.meta.dirname, "recorded/operators.txt");

@@ -1,5 +1,6 @@
 import type { Refusal } from "../../events/container-events";
 import type { EventOf } from "../../events/log-event";
+import { formatDuration } from "../../text/quantities";
 import { code } from "../../world/causes/wording";
 import { Recent } from "../recent";
 import type { Advice, Rule } from "../rule";
@@ -55,7 +56,7 @@ export function whyContainerRefused(event: Refused, why: Refusal): Pick<Advice, 
   return REFUSALS[why.cause](code(why.service ?? why.container), event);
 }
 
-export const containers: Rule = ({ tell }) => {
+export const containers: Rule = ({ world, tell }) => {
   const told = new Recent<number, boolean>();
   return {
     // Trying again cannot help here, so the note does not wait for the program's end.
@@ -64,6 +65,26 @@ export const containers: Rule = ({ tell }) => {
       if (!why || why.cause === "booting" || why.cause === "not-running" || told.get(pid)) return;
       told.set(pid, true);
       tell({ ...whyContainerRefused(event, why), severity: "error", subject: `${event.host}:${event.port}`, source });
+    },
+
+    "proxy.timedOut"({ container, pid, idleMs }) {
+      const opened = [...world.connections.values()].findLast(
+        (each) => pid !== undefined && each.opened.pid === pid,
+      )?.opened;
+      if (!opened) return;
+      const { label, heartbeatSeconds, source } = opened;
+      const beats =
+        heartbeatSeconds > 0
+          ? `its heartbeats go only every ${formatDuration(heartbeatSeconds * 500)}`
+          : "it has heartbeats turned off";
+      tell({
+        id: "proxy-timeout",
+        severity: "error",
+        subject: label,
+        title: "The proxy closed an idle connection",
+        message: `${code(container)} closed the connection of ${label} after ${formatDuration(idleMs)} of silence, and ${beats}. Make \`timeout client\` and \`timeout server\` longer than the heartbeat timeout, or shorten the heartbeat.`,
+        source,
+      });
     },
 
     "image.stale"(event) {

@@ -4,6 +4,7 @@ import { encodeText } from "../../bytes/text";
 import type { Kernel } from "../../kernel/kernel";
 import { descriptorOf, LANGUAGES } from "../../languages/languages";
 import { daemonError, NotSimulated } from "../errors";
+import { haproxyImage } from "../haproxy/image";
 import { rabbitmqImage } from "../rabbitmq/image";
 import type { Image, ImageConfig, ImageKind } from "./image";
 import { BUSYBOX, systemCommands } from "./system";
@@ -39,6 +40,7 @@ const languageImages = LANGUAGES.map(descriptorOf).map(({ image, runtimeName }):
 
 const IMAGE_KINDS: ImageKind[] = [
   rabbitmqImage,
+  haproxyImage,
   ...languageImages,
   { name: "alpine", edition: () => ({ config: { command: ["/bin/sh"] }, commands: systemCommands("alpine") }) },
   { name: "busybox", edition: () => ({ config: { command: ["sh"] }, commands: BUSYBOX }) },

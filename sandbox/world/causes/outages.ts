@@ -13,6 +13,10 @@ export function reachOf(world: World, { placement, declared }: Queue, node: stri
   return `${reachedFrom(world, node, placement.members).length} of ${placement.members.length} members can be reached`;
 }
 
+function fromNode(world: World, queue: Queue, node: string): string {
+  return `From ${shortName(node)}, ${reachOf(world, queue, node)}.`;
+}
+
 /** Undefined if a client of this node can use the queue. */
 export function whyOutOfReach(world: World, queue: Queue, node: string): Cause | undefined {
   if (!world.cluster) return undefined;
@@ -21,7 +25,7 @@ export function whyOutOfReach(world: World, queue: Queue, node: string): Cause |
   if (working && reached.includes(leader)) return undefined;
   const name = code(queue.declared.queue);
   const sources = [queue.declared.source];
-  const from = `From ${shortName(node)}, ${reachOf(world, queue, node)}.`;
+  const from = fromNode(world, queue, node);
   if (queue.declared.queueType === "classic") {
     return {
       id: "classic-home-down",
@@ -56,7 +60,7 @@ export function whyHeldUp(world: World, queue: Queue, event: EventOf<"message.wa
     id: "not-confirmed",
     title: "It is not confirmed",
     ...cause,
-    message: `Not confirmed: ${reachOf(world, queue, event.node)}. ${cause?.message ?? "It is on its way to the leader."}`,
+    message: `Not confirmed: ${reachOf(world, queue, event.node)}. ${cause?.message.replace(`${fromNode(world, queue, event.node)} `, "") ?? "It is on its way to the leader."}`,
   };
 }
 
