@@ -29,7 +29,12 @@ const acquire: Workers["acquire"] = (runtime, listener) => pool.acquire(runtime,
 const bundle: Workers["bundle"] = (path) => bundles.get(path);
 const simulationHost: SimulationHost = {
   nextTask,
-  workers: { acquire: metered(acquire), bundle, watchdog: fairWatchdog },
+  workers: {
+    acquire: metered(acquire),
+    expect: (runtime, count) => pool.expect(runtime, count),
+    bundle,
+    watchdog: fairWatchdog,
+  },
 };
 const liveWorkers: Workers = {
   acquire,

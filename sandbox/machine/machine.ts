@@ -36,7 +36,9 @@ export class Machine extends Kernel implements Computer {
   }
 
   override snapshot(): LogEvent[] {
-    return [...this.broker.snapshot(), ...this.docker.snapshot(), ...super.snapshot()];
+    // A reader should know a process and its container before it hears of their connections.
+    const [reset, ...broker] = this.broker.snapshot();
+    return [reset!, ...this.docker.snapshot(), ...super.snapshot(), ...broker];
   }
 
   override dispose(): void {
