@@ -251,7 +251,6 @@ check("shows-its-numbers", { title: "Processing time and queue depth can be seen
       happened: `${monitor.name} took purchases from the queue.`,
       expected: "it only to look.",
     });
-    await lab.expect(monitor).toExit("Close the connection once you have the numbers.");
   };
   await expectReport(0, lab.broker.queue(QUEUE)!.consumers);
   await worker.kill();

@@ -30,3 +30,6 @@ harmless:
     mutants:
       - "worker.js: change 0 to 1 in await sleep(0)"
       - "worker.js: change 1 to * in console.log(*"
+  - reason: Its work is done by then, and the exercise does not ask it to end.
+    mutants:
+      - "monitor.js: drop await connection.close()"

@@ -1,12 +1,11 @@
-import { check, type Lab, type Message, type RunningProgram } from "warren-lab/checks";
+import { check, type Lab, type Message } from "warren-lab/checks";
 
 const ORDERS = "orders";
 const DEAD = "dead_orders";
 
-async function setUp(lab: Lab): Promise<RunningProgram> {
-  const setup = await lab.run("setup");
+async function setUp(lab: Lab): Promise<void> {
+  await lab.run("setup");
   for (const queue of [ORDERS, DEAD]) lab.expectQueue(queue).toExist("setup declares both queues.");
-  return setup;
 }
 
 function order(lab: Lab, dish: string): Message {
@@ -76,9 +75,8 @@ check("gives-up", { title: "A burnt order is tried four times", points: 2 }, asy
 });
 
 check("expires-in-the-queue", { title: "No order waits longer than 30 seconds", points: 2 }, async (lab) => {
-  const setup = await setUp(lab);
+  await setUp(lab);
   await expectExpiry(lab, order(lab, "pizza"), 30, "Give the queue an x-message-ttl, in milliseconds.");
-  await lab.part(0.5, () => lab.expect(setup).toExit("Close the connection once the queues are declared."));
 });
 
 check("expires-by-itself", { title: "A customer in a hurry waits less", points: 1 }, async (lab) => {
@@ -94,8 +92,6 @@ check("expires-by-itself", { title: "A customer in a hurry waits less", points: 
     const hint = "Set the message's expiration, in milliseconds, only when the seconds are given.";
     await expectExpiry(lab, sent, Number(args[0] ?? 30), hint);
   }
-  const sender = lab.published().findLast(({ by }) => by)!.by!;
-  await lab.part(0.5, () => lab.expect(sender).toExit("Close the connection when you have published."));
 });
 
 check("limits-the-length", { title: "At most five orders wait", points: 1 }, async (lab) => {
@@ -132,12 +128,10 @@ check("tells-why", { title: "inspector says why each order died", points: 2 }, a
       hint,
     });
   }
-  let bodies: string[] = [];
   await lab.expect(inspector).toKeepServing(async (amount) => {
-    bodies = lab.words(amount).map((word) => lab.broker.send(queue, `soup for ${word}`).body);
+    const bodies = lab.words(amount).map((word) => lab.broker.send(queue, `soup for ${word}`).body);
     for (const body of bodies) await lab.expect(inspector).toPrint(body, "Print a line for each dead letter.");
   }, "The inspector goes on until it is stopped.");
-  await lab.part(0.5, () => lab.expect(inspector).toHavePrintedText(bodies[0]!, "A body is bytes: decode it."));
   await lab.expectQueue(DEAD).toEmpty("Acknowledge each dead letter once it is printed.");
   lab.require(!lab.deliveries(inspector).some(({ autoAck }) => autoAck), {
     happened: `${inspector.name} reads with auto-ack, so a crash would lose the dead letters that it holds.`,

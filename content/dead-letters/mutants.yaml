@@ -23,3 +23,10 @@ harmless:
   - reason: A quorum queue keeps every message, persistent or not.
     mutants:
       - "order.js: flip persistent: true *"
+  - reason: Its work is done by then, and the exercise does not ask it to end.
+    mutants:
+      - "setup.js: drop await connection.close()"
+      - "order.js: drop await connection.close()"
+  - reason: The line still holds the body, and the exercise does not ask for plain text.
+    mutants:
+      - "inspector.py: leave bytes undecoded *"

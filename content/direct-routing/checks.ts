@@ -37,20 +37,16 @@ async function expectJust(
 }
 
 async function expectToStayOnCall(lab: Lab, program: RunningProgram, hint: string): Promise<void> {
-  let lines: Message[] = [];
   await lab.expect(program).toKeepServing(async (amount) => {
-    lines = lab.words(amount).map((word) => lab.broker.publish(EXCHANGE, "error", word));
+    const lines = lab.words(amount).map((word) => lab.broker.publish(EXCHANGE, "error", word));
     for (const { body } of lines) await lab.expect(program).toPrint(body, hint);
   }, hint);
-  await lab.part(0.5, () => lab.expect(program).toHavePrintedText(lines[0]!.body, "A body is bytes: decode it."));
 }
 
 check("routes-by-severity", { title: "emit_log routes by severity, on a direct exchange", points: 2 }, async (lab) => {
-  let emitter!: RunningProgram;
   for (const [index, severity] of SEVERITIES.entries()) {
     const words = lab.words(1 + index * 2);
-    emitter = await lab.run("emit_log", severity, ...words);
-    const sent = lab.published(emitter);
+    const sent = lab.published(await lab.run("emit_log", severity, ...words));
     const right = sent.filter(
       ({ exchange, routingKey, body }) =>
         exchange === EXCHANGE && routingKey === severity && body.includes(words.join(" ")),
@@ -66,7 +62,6 @@ check("routes-by-severity", { title: "emit_log routes by severity, on a direct e
     });
   }
   expectTheExchange(lab, "emit_log");
-  await lab.part(1, () => lab.expect(emitter).toExit("Close the connection when you have published."));
 });
 
 check("refuses-typos", { title: "emit_log refuses a severity that it does not know", points: 1 }, async (lab) => {

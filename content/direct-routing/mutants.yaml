@@ -30,3 +30,10 @@ harmless:
   - reason: It also binds its own path, which is no severity and matches no line.
     mutants:
       - "receive_logs.js: change 2 to 1 in const severities = *"
+  - reason: Its work is done by then, and the exercise does not ask it to end.
+    mutants:
+      - "emit_log.js: drop await connection.close()"
+  - reason: The line still holds the body, and the exercise does not ask for plain text.
+    mutants:
+      - "receive_logs.py: leave bytes undecoded *"
+      - "pager.py: leave bytes undecoded *"

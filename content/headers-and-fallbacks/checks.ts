@@ -82,13 +82,12 @@ check("archives-everything", { title: "documents feeds both the archive and sort
 
   const countDocuments = (): number => QUEUES.reduce((sum, queue) => sum + (lab.broker.queue(queue)?.ready ?? 0), 0);
   const before = countDocuments();
-  const again = await lab.run("make_routes");
+  await lab.run("make_routes");
   lab.require(countDocuments() === before, {
     happened: `The queues held ${before} documents, and after make_routes ran again they held ${countDocuments()}.`,
     expected: "waiting documents to stay.",
     hint: "Declaring a queue again is harmless. Do not delete or purge it.",
   });
-  await lab.part(0.5, () => lab.expect(again).toExit("Close the connection once the routes are made."));
 });
 
 check("uploads", { title: "upload publishes once, to documents", points: 1 }, async (lab) => {
@@ -113,7 +112,4 @@ check("uploads", { title: "upload publishes once, to documents", points: 1 }, as
     });
   }
   if (lab.broker.queue("archive")) lab.expectQueue("archive").toKeepEverything("A document waits until it is read.");
-  await lab.part(0.5, () =>
-    lab.expect(lab.published().at(-1)!.by!).toExit("Close the connection when you have published."),
-  );
 });

@@ -22,3 +22,7 @@ harmless:
   - reason: The exercise says nothing of a value that holds an equals sign.
     mutants:
       - "upload.py: change 1 to 2 in labels = *"
+  - reason: Its work is done by then, and the exercise does not ask it to end.
+    mutants:
+      - "make_routes.js: drop await connection.close()"
+      - "upload.js: drop await connection.close()"

@@ -14,14 +14,13 @@ check("sends-arguments", { title: "send puts its arguments on the queue", points
   const receiver = await lab.with({ mayFail: true }).start("receive");
   await receiver.kill();
   const words = lab.words(lab.number(6, 9));
-  const sender = await lab.run("send", ...words, words[0]!);
+  await lab.run("send", ...words, words[0]!);
   lab
     .expectQueue("hello")
     .toHold(
       [[...words, words[0]].join(" ")],
       "send should join its arguments with spaces, publish once to a queue that exists, and close its channel and then its connection.",
     );
-  await lab.part(1, () => lab.expect(sender).toExit("Close the connection when you have published."));
 });
 
 check("sender-first", { title: "Messages wait for a receiver that starts later", points: 3 }, async (lab) => {

@@ -12,3 +12,6 @@ harmless:
   - reason: The exercise allows auto-ack.
     mutants:
       - "receive.*: use auto-ack"
+  - reason: Its work is done by then, and the exercise does not ask it to end.
+    mutants:
+      - "send.js: drop await connection.close()"

@@ -71,7 +71,6 @@ check("produces-customers", { title: "producer sends random customers as JSON", 
     }
   }
   expectToKeep(lab, "customers");
-  await lab.part(0.5, () => lab.expect(producer).toExit("Close the connection when you have published."));
 });
 
 check("predicts", { title: "predictor adds the model's prediction", points: 2 }, async (lab) => {

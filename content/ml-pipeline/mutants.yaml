@@ -36,3 +36,6 @@ harmless:
     mutants:
       - "producer.*: change 5 to * in *count = *"
       - "producer.py: change 1 to 0 in count = *"
+  - reason: Its work is done by then, and the exercise does not ask it to end.
+    mutants:
+      - "producer.js: drop await connection.close()"

@@ -40,8 +40,6 @@ check(
     const hint =
       "The queue needs x-max-priority, and each level its own priority, no higher than that. The highest goes first.";
     await expectOrder(lab, await lab.start("printer"), Object.values(jobs).flat(), hint);
-    const { by: sender } = lab.published()[0]!;
-    await lab.part(1, () => lab.expect(sender!).toExit("Close the connection when you have published."));
   },
 );
 

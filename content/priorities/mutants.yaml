@@ -13,3 +13,6 @@ harmless:
       - "submit.py: change 3 to 2 in if len(sys.argv) < 3 *"
       - "submit.js: drop if (names.length === 0 *"
       - "submit.js: *process.exit(1)"
+  - reason: Its work is done by then, and the exercise does not ask it to end.
+    mutants:
+      - "submit.js: drop await connection.close()"

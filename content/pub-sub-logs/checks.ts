@@ -22,13 +22,12 @@ check("publishes-to-fanout", { title: "emit_log publishes to the fanout exchange
     hint: "Publish the arguments after the program's name, joined by spaces, to the exchange logs.",
   });
   const [declared] = lab.events("queue.declared").filter(({ queue }) => queue !== "listener");
-  await lab.part(1, async () => {
+  await lab.part(1, () => {
     lab.require(!declared, {
       happened: `${emitter.name} declared the queue ${declared?.queue}.`,
       expected: "no queue: an emitter does not know who listens.",
       source: declared?.source,
     });
-    await lab.expect(emitter).toExit("Close the connection when you have published.");
   });
 });
 
@@ -64,7 +63,6 @@ check("everyone-hears", { title: "Every receiver prints every line", points: 4 }
     }
     for (const line of lines) await expectAllToPrint([line]);
   }, "A receiver goes on until it is stopped.");
-  await lab.part(1, () => lab.expect(receivers[0]!).toHavePrintedText(first, "A body is bytes: decode it."));
 
   await receivers.shift()!.interrupt();
   const last = lab.word();

@@ -12,3 +12,9 @@ harmless:
   - reason: The two steps do not depend on each other.
     mutants:
       - "receive_logs.*: swap *bind* and *consume(*"
+  - reason: Its work is done by then, and the exercise does not ask it to end.
+    mutants:
+      - "emit_log.js: drop await connection.close()"
+  - reason: The line still holds the body, and the exercise does not ask for plain text.
+    mutants:
+      - "receive_logs.py: leave bytes undecoded *"

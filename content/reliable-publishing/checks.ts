@@ -47,13 +47,13 @@ async function expectLog(
 }
 
 /** The student's own experiments may have left a log. */
-function setUp(lab: Lab): Promise<RunningProgram> {
+async function setUp(lab: Lab): Promise<void> {
   lab.writeFile(LOG, null);
-  return lab.run("setup");
+  await lab.run("setup");
 }
 
 check("uses-a-quorum-queue", { title: "Invoices reach a quorum queue", points: 1 }, async (lab) => {
-  const setup = await setUp(lab);
+  await setUp(lab);
   const { type } = lab.expectQueue("invoices").toExist("setup declares it.");
   lab.require(type === "quorum", {
     happened: `invoices is a ${type} queue.`,
@@ -64,7 +64,6 @@ check("uses-a-quorum-queue", { title: "Invoices reach a quorum queue", points: 1
   await expectLog(lab, publish(lab, lines), [], "Log only what failed.");
   lab.expectQueue("invoices").toHold(lines, "Publish each line once, in order.");
   lab.expectQueue("invoices").toKeepEverything("An invoice waits until it is read.");
-  await lab.part(0.5, () => lab.expect(setup).toExit("Close the connection once the queues are declared."));
 });
 
 check("survives-a-restart", { title: "Records survive a restart in a classic queue too", points: 1 }, async (lab) => {

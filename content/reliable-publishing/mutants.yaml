@@ -34,3 +34,6 @@ harmless:
     mutants:
       - 'publish.js: drop channel.on("error", *'
       - 'publish.js: swap channel.on("error", *'
+  - reason: Its work is done by then, and the exercise does not ask it to end.
+    mutants:
+      - "setup.js: drop await connection.close()"

@@ -122,8 +122,6 @@ check("matches-replies", { title: "The client matches each reply to its request"
   }
   lab.expect(client).notToHavePrinted(stray, "Ignore a reply whose correlation id you do not know.");
   await expectExit(lab, client, 0);
-  const { body } = lab.published().at(-1)!;
-  await lab.part(0.5, () => lab.expect(client).toHavePrintedText(body, "A body is bytes: decode it."));
 
   await lab.part(1, async () => {
     const city = lab.word();

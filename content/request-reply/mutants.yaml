@@ -28,3 +28,6 @@ harmless:
   - reason: With no city, it ends a millisecond later.
     mutants:
       - "client.js: change 0 to 1 in const timer = * (2)"
+  - reason: The line still holds the body, and the exercise does not ask for plain text.
+    mutants:
+      - "client.py: leave bytes undecoded *"

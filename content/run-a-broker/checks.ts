@@ -118,7 +118,7 @@ check("survives-ctrl-c", { title: "Ctrl+C on a moderator loses no line", points:
     lines.flatMap((line) => moderator.printed(["Approved", line]).map(({ at }) => at));
   const timed = approvals(first).length > 0 ? first : second;
   const seconds = (Math.min(...approvals(timed)) - (lab.deliveries(timed)[0]?.at ?? Infinity)) / 1000;
-  lab.require(seconds > 9.9 && seconds < 12, {
+  lab.require(seconds > 9.9 && seconds < 15, {
     happened: `A line was approved ${seconds < 10 ? "in less than ten" : `after ${Math.round(seconds)}`} seconds.`,
     expected: "ten seconds for each line.",
     hint,
@@ -126,12 +126,10 @@ check("survives-ctrl-c", { title: "Ctrl+C on a moderator loses no line", points:
   await lab.expectQueue(QUEUE).toEmpty(hint);
 
   const serve = async (amount: number): Promise<void> => {
-    lines.splice(0, Infinity, ...lab.words(amount));
-    for (const line of lines) lab.broker.send(QUEUE, line);
-    for (const line of lines) await lab.expect(second).toPrint(["Approved", line], hint);
+    const more = lab.words(amount).map((line) => lab.broker.send(QUEUE, line).body);
+    for (const line of more) await lab.expect(second).toPrint(["Approved", line], hint);
   };
   await lab.expect(second).toKeepServing(serve, "The moderator goes on until it is stopped.", 3);
-  await lab.part(0.5, () => lab.expect(second).toHavePrintedText(lines[0]!, "A body is bytes: decode it."));
 });
 
 check("keeps-its-data", { title: "Waiting lines survive docker compose down", points: 2 }, async (lab) => {

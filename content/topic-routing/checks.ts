@@ -50,13 +50,12 @@ check("builds-the-key", { title: "announce builds the routing key", points: 3 },
       source: sent[0]?.source,
     });
   }
-  const { by, properties } = lab.published().at(-1)!;
-  await lab.part(1, async () => {
+  const { properties } = lab.published().at(-1)!;
+  await lab.part(1, () => {
     lab.require(properties.expiration === undefined, {
       happened: "The event has an expiration.",
       expected: "it to wait in each queue until it is read.",
     });
-    await lab.expect(by!).toExit("Close the connection when you have published.");
   });
 });
 
@@ -127,5 +126,4 @@ check("studio-vhost", { title: "The programs meet in the studio's virtual host",
     });
   }
   await lab.expect(listener).toPrint(site, "listen prints each event that matches its patterns.");
-  await lab.part(0.5, () => lab.expect(programs[1]!).toExit("Close the connection once the queues are bound."));
 });

@@ -22,3 +22,7 @@ harmless:
   - reason: Closing the connection closes its channel, and nothing is still to be sent.
     mutants:
       - "make_queues.js: drop await channel.close()"
+  - reason: Its work is done by then, and the exercise does not ask it to end.
+    mutants:
+      - "announce.js: drop await connection.close()"
+      - "make_queues.js: drop await connection.close()"

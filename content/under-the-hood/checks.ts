@@ -102,7 +102,6 @@ check("takes-just-enough", { title: "take N prints N readings, and leaves the re
     rest.slice(1).map(({ body }) => body),
     "take 1 removes just the first reading.",
   );
-  await lab.part(0.5, () => lab.expect(next).toHavePrintedText(numberIn(rest[0]!.body), "A body is bytes: decode it."));
 });
 
 check("stops-when-empty", { title: "take ends when the queue runs out", points: 1 }, async (lab) => {

@@ -16,3 +16,6 @@ harmless:
   - reason: amqplib buffers what it cannot send yet, and 10,000 readings fit.
     mutants:
       - 'burst.js: drop *await once(channel, "drain")'
+  - reason: The line still holds the body, and the exercise does not ask for plain text.
+    mutants:
+      - "take.py: leave bytes undecoded *"

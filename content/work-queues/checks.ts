@@ -46,12 +46,11 @@ async function expectDoneOnTime(lab: Lab, delivery: Delivery): Promise<void> {
 
 check("queues-the-task", { title: "new_task puts its arguments on task_queue", points: 1 }, async (lab) => {
   const words = [...lab.words(4), `${lab.word()}..`];
-  const sender = await lab.run("new_task", ...words);
+  await lab.run("new_task", ...words);
   lab
     .expectQueue(QUEUE)
     .toHold([words.join(" ")], "new_task should declare the queue, and publish its arguments once.");
   lab.expectQueue(QUEUE).toKeepEverything("A task waits for as long as it takes, so it must not expire or make way.");
-  await lab.part(0.5, () => lab.expect(sender).toExit("Close the connection when you have published."));
 });
 
 check("works-per-dot", { title: "A worker takes one second for each dot", points: 1 }, async (lab) => {
@@ -75,9 +74,6 @@ check("works-per-dot", { title: "A worker takes one second for each dot", points
     for (const task of tasks) await lab.expect(worker).toPrint(["Done", task], "Each task needs its Done line.");
   };
   await lab.expect(worker).toKeepServing(serve, "A worker goes on until it is stopped.", isPlain ? undefined : 12);
-  await lab.part(0.5, () =>
-    lab.expect(worker).toHavePrintedText(lab.published()[0]!.body, "A body is bytes: decode it."),
-  );
 });
 
 check("finishes-tasks", { title: "A finished task is not done again", points: 1 }, async (lab) => {

@@ -7,3 +7,6 @@ harmless:
   - reason: pika has sent everything by then, and the connection ends with the program.
     mutants:
       - "new_task.py: drop connection.close()"
+  - reason: Its work is done by then, and the exercise does not ask it to end.
+    mutants:
+      - "new_task.js: drop await connection.close()"

@@ -6,7 +6,7 @@ import type { RunningProgram } from "./running-program";
 import { Traffic } from "./traffic";
 
 /** A program that polls makes time costly, so past the shortest time a quiet one ends after so many steps of the clock. */
-const QUIET = { shortestMs: 70_000, longestMs: 65 * 60_000, withNoProgramMs: 40 * 24 * 3_600_000, steps: 15_000 };
+const QUIET = { shortestMs: 70_000, longestMs: 65 * 60_000, withNoProgramMs: 40 * 24 * 3_600_000, steps: 8000 };
 
 /** The machine of one check. It stops the check as soon as a program crashes, passes a limit or cannot be judged. */
 export class Scene extends Simulation {

@@ -3,8 +3,7 @@ import { check } from "warren-lab/checks";
 // Each check starts on a fresh machine, and serves both languages.
 check("greeting-arrives", { title: "The greeting waits in the queue", points: 2 }, async (lab) => {
   const name = lab.word();
-  const greet = await lab.run("greet", name);
+  await lab.run("greet", name);
   lab.expectQueue("greetings").toHold([`Hello, ${name}`], "Is the queue declared before the greeting is published?");
   lab.expectQueue("greetings").toKeepEverything("A greeting waits until somebody reads it.");
-  await lab.part(1, () => lab.expect(greet).toExit("Close the connection when you have published."));
 });

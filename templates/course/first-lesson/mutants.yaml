@@ -7,6 +7,9 @@ harmless:
   - reason: pika has sent everything by then, and the connection ends with the program.
     mutants:
       - "greet.py: drop connection.close()"
+  - reason: The greeting is sent, and the exercise does not ask the program to end.
+    mutants:
+      - "greet.js: drop await connection.close()"
   - reason: The exercise says nothing of a restart.
     mutants:
       - "greet.*: flip durable*"
