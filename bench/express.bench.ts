@@ -60,7 +60,9 @@ async function measureNative({ version }: Package): Promise<number> {
 }
 
 export async function measure(): Promise<Figure[]> {
-  const packages = await coursePackages(openCourse(BUNDLED_COURSE_DIR));
+  const course = openCourse(BUNDLED_COURSE_DIR);
+  course.config.packages.pypi = [];
+  const packages = await coursePackages(course);
   const native = await measureNative(packages.find(({ name }) => name === "express")!);
   const figure = (work: string, value: number): Figure => ({
     work: `Express answers a first request, ${work}`,

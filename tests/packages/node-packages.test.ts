@@ -7,8 +7,10 @@ import type { Package } from "../../sandbox/packages/package";
 import { useSandbox } from "../support/sandbox";
 
 const sandbox = useSandbox();
+const course = openCourse(BUNDLED_COURSE_DIR);
+course.config.packages.pypi = [];
 let packages: Package[];
-beforeAll(async () => void (packages = await coursePackages(openCourse(BUNDLED_COURSE_DIR))));
+beforeAll(async () => void (packages = await coursePackages(course)));
 
 function run(files: Files, commands: string[], offered = packages) {
   const request = { files, commands, packages: offered, untilSeconds: 30, seed: 1 };
@@ -70,4 +72,14 @@ test("tsc writes what node can run", async () => {
     "src/level.ts": "export enum Level { Low, High }",
   };
   expect((await run(files, ["npx tsc && rm -r src && node dist/main"])).terminals[0]!.stdout).toBe("1 function\n");
+});
+
+test("TypeScript's imports follow baseUrl and paths, also to a file that needs a package", async () => {
+  const files = {
+    "tsconfig.json": '{ "compilerOptions": { "baseUrl": "./", "paths": { "@lib/*": ["src/lib/*"] } } }',
+    "src/main.ts": 'import { kind } from "src/a"; console.log(kind);',
+    "src/a.ts": 'export { kind } from "@lib/b";',
+    "src/lib/b.ts": 'import express from "express"; export const kind: string = typeof express;',
+  };
+  expect((await run(files, ["node src/main.ts"])).terminals[0]!.stdout).toBe("function\n");
 });

@@ -140,7 +140,7 @@ export const LIBRARY_SAMPLES: Record<string, Sample> = {
     }
     console.log(url.format({ protocol: "http", hostname: "a", port: 1, pathname: "b", query: { c: [1, 2] } }), url.resolve("/a/b", "c"));
     console.log(querystring.parse("a:1;b:x+y", ";", ":"), { ...parseEnv("A=1 # one\\nexport B='two # 2'\\n") });
-    console.log(crypto.pbkdf2Sync("a", "b", 2, 8, "sha256"), crypto.scryptSync("a", "b", 8, { N: 16 }));
+    console.log(Atomics.add(new Int32Array(new SharedArrayBuffer(4)), 0, 1), crypto.pbkdf2Sync("a", "b", 2, 8, "sha256"), crypto.scryptSync("a", "b", 8, { N: 16 }));
     new console.Console(process.stdout).log(crypto.createHmac("sha1", crypto.createSecretKey(Buffer.from("k"))).digest("hex"));`),
   "node:test": {
     files: {

@@ -32,10 +32,19 @@ export function installGlobals(): void {
   }
   const perProgram = { process: undefined, console: undefined };
   Object.assign(globalThis, timers, perProgram, { global: globalThis, Buffer, fetch, performance, crypto: webcrypto });
+  installSharedMemory();
   addMissingFunctions("globalThis", globalThis);
   Math.random = () => running().random.fraction();
   installLocalTime();
   installClocks();
+}
+
+/** The frame has no shared memory, and a program has no thread to share it with. Loggers make some as they load. */
+function installSharedMemory(): void {
+  Reflect.set(globalThis, "SharedArrayBuffer", class SharedArrayBuffer extends ArrayBuffer {});
+  Atomics.wait = () => {
+    throw running().unsupported("Atomics.wait", "Await a timer instead.");
+  };
 }
 
 function installClocks(): void {

@@ -3,12 +3,8 @@
 import { dirname, join, relative, resolve } from "pathe";
 import { transform } from "sucrase";
 import { fsSync } from "./builtins/fs-sync";
+import { compilerOptionsIn } from "./modules/tsconfig";
 import type { Program } from "./program";
-import { evaluateAs } from "./stack";
-
-interface Config {
-  compilerOptions?: { outDir?: string; rootDir?: string; module?: string; noEmit?: boolean };
-}
 
 const SOURCE = /(?<!\.d|\.spec|-spec)\.[cm]?ts$/;
 
@@ -24,8 +20,7 @@ export function tsc(program: Program, args: string[]): void {
   const project = resolve(cwd, option("-p", "--project") ?? ".");
   const configFile = files.isFile(project) ? project : join(project, "tsconfig.json");
   const folder = dirname(configFile);
-  // It may hold comments and trailing commas.
-  const { compilerOptions = {} } = evaluateAs(configFile, "(", modules.readSource(configFile) ?? "{}", ")") as Config;
+  const compilerOptions = compilerOptionsIn(configFile, modules.readSource(configFile) ?? "{}");
   program.write("stderr", "tsc: types are not checked here.\n");
   if (compilerOptions.noEmit || args.includes("--noEmit")) return;
 

@@ -2,22 +2,18 @@
 
 import { decodedMappings, TraceMap } from "@jridgewell/trace-mapping";
 import { dirname } from "pathe";
-import { foldersAbove, type Resolver } from "./resolve";
+import type { Resolver } from "./resolve";
 
 export const DECORATOR = /^\s*@[A-Za-z_$][\w$.]*\s*[(\n]/m;
 
 /** What is used of the `typescript` package. */
 export interface Compiler {
   transpileModule?(source: string, options: object): { outputText: string; sourceMapText: string };
-  parseConfigFileTextToJson(path: string, text: string): { config?: { compilerOptions?: object } };
   convertCompilerOptionsFromJson(options: object, folder: string): { options: object };
 }
 
 export function compileDecorated(compiler: Compiler, resolver: Resolver, path: string, source: string): string {
-  const config = foldersAbove(path)
-    .map((folder) => `${folder}/tsconfig.json`)
-    .find((file) => resolver.read(file) !== undefined);
-  const own = config && compiler.parseConfigFileTextToJson(config, resolver.read(config)!).config?.compilerOptions;
+  const own = resolver.tsconfigOf(path)?.options;
   const module = resolver.scopeOf(path)?.manifest.type === "module" ? "esnext" : "commonjs";
   const ours = { module, moduleResolution: undefined, sourceMap: true, inlineSourceMap: false, removeComments: true };
   const { options } = compiler.convertCompilerOptionsFromJson(

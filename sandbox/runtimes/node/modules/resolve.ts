@@ -5,6 +5,7 @@ import { codedError, type CodedError } from "../errors";
 import { PACKAGES_DIR } from "../stack";
 import { isTypeScript } from "./compile";
 import type { PackageFiles } from "./package-files";
+import { aliasesOf, compilerOptionsIn, type CompilerOptions } from "./tsconfig";
 
 const EXTENSIONS = ["", ".js", ".json", ".ts"];
 const decoder = new TextDecoder();
@@ -63,10 +64,24 @@ export class Resolver {
   /** A file's path or, where `imports` leads to one, the name of a built-in module. */
   find(specifier: string, parent: string, style: Style): string | undefined {
     if (specifier.startsWith("#")) return this.findImport(specifier, parent, style);
-    if (!isPath(specifier)) return this.findInPackage(specifier, parent, style);
+    if (!isPath(specifier)) return this.findInPackage(specifier, parent, style) ?? this.findAlias(specifier, parent);
     const path = specifier.startsWith("file:") ? fileURLToPath(specifier) : resolve(dirname(parent), specifier);
     if (style === "require" && /(^|\/)\.{0,2}$/.test(specifier)) return this.findInFolder(path);
     return this.findAt(path, parent, style);
+  }
+
+  /** The nearest tsconfig.json. */
+  tsconfigOf(path: string): { file: string; options: CompilerOptions } | undefined {
+    const file = foldersAbove(path)
+      .map((folder) => join(folder, "tsconfig.json"))
+      .find((each) => this.exists(each));
+    return file === undefined ? undefined : { file, options: compilerOptionsIn(file, this.read(file)!) };
+  }
+
+  findAlias(specifier: string, parent: string): string | undefined {
+    const config = isTypeScript(parent) ? this.tsconfigOf(parent) : undefined;
+    const paths = config ? aliasesOf(specifier, config.file, config.options) : [];
+    return paths.map((path) => this.findAt(path, parent, "require")).find(Boolean);
   }
 
   /** Whether a package.json in or above the file's folder lists the package. */

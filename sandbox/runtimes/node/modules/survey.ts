@@ -20,13 +20,16 @@ export function survey(entries: Map<string, string>, resolver: Resolver, package
   for (const [path, source] of entries) {
     needs.asyncContext ||= source.includes("AsyncLocalStorage");
     for (const [, called, specifier = called] of source.matchAll(IMPORT)) {
-      if (specifier === undefined || specifier.startsWith("#")) needs.bundles = true;
-      else if (!isPath(specifier)) needs.bundles ||= packages.named(packageNameOf(specifier))?.bundle !== undefined;
-      else if (specifier.includes("node_modules/")) needs.bundles = true;
-      else if (!specifier.startsWith("file:")) {
-        const file = resolver.find(specifier, path, "require");
-        if (file && !entries.has(file) && !file.endsWith(".json")) entries.set(file, resolver.read(file)!);
+      if (specifier === undefined || /^#|^file:|node_modules\//.test(specifier)) {
+        needs.bundles = true;
+        continue;
       }
+      const owner = packages.named(packageNameOf(specifier));
+      needs.bundles ||= owner?.bundle !== undefined;
+      const file = isPath(specifier)
+        ? resolver.find(specifier, path, "require")
+        : !owner && resolver.findAlias(specifier, path);
+      if (file && !entries.has(file) && !file.endsWith(".json")) entries.set(file, resolver.read(file)!);
     }
   }
   return needs;
