@@ -75,7 +75,7 @@ function classicRefusal(queue: Queue, node: Node, use: Use): Refusal | undefined
   const { leader: home } = group;
   if ((use === "delete" || use === "commit") && group.isLostTo(node)) return undefined;
   if (use === "delete") return ["NOT_FOUND", "", Infinity];
-  if (!queue.owner && (home.state === "stopped" || home.state === "halted")) {
+  if (home.state === "stopped" || home.state === "halted") {
     return ["NOT_FOUND", `${describe(queue)} process is stopped by supervisor`, 0];
   }
   // RabbitMQ tries 2,000 times. A dead node refuses each try at once, and a silent one lets each time out.

@@ -112,8 +112,8 @@ export class Connection {
     const { context } = this;
     context.actor = reason === "client" || reason === "error" ? { connection: this.id } : NOBODY;
     for (const channel of this.channels.values()) channel.release();
-    // A node that goes down leaves its exclusive queues on the others' lists until it is back.
-    const leavesThem = (reason === "killed" || reason === "shutdown") && this.node.broker.nodes.length > 1;
+    // A node that is killed leaves its exclusive queues on the others' lists until it is back.
+    const leavesThem = reason === "killed" && this.node.broker.nodes.length > 1;
     if (!leavesThem) for (const queue of this.exclusiveQueues) queue.remove("owner-closed");
     context.emit?.({ type: "connection.closed", connection: this.id, reason, error: failure?.toEvent() });
   }
