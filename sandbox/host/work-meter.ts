@@ -14,11 +14,17 @@ export function metered(acquire: Workers["acquire"]): Workers["acquire"] {
   return async (runtime, listener, ...options) => {
     let turnBeganAt = 0;
     let unchargedMs = 0;
+    let turns = 0;
     let chargedMs = 0;
 
     const message: typeof listener.message = (received) => {
-      if (received.type === "wait") unchargedMs += Math.max(0, performance.now() - turnBeganAt - FREE_MS_PER_TURN);
-      if (unchargedMs > MS_PER_SAMPLE) [chargedMs, unchargedMs] = [chargedMs + unchargedMs / measureSlowness(), 0];
+      const turnMs = received.type === "wait" ? performance.now() - turnBeganAt : 0;
+      if (turnMs > FREE_MS_PER_TURN) [unchargedMs, turns] = [unchargedMs + turnMs, turns + 1];
+      if (unchargedMs > MS_PER_SAMPLE) {
+        // On a busy computer an empty turn is slow too, so what is free must be counted in the same slow time.
+        chargedMs += Math.max(0, unchargedMs / measureSlowness() - turns * FREE_MS_PER_TURN);
+        unchargedMs = turns = 0;
+      }
       listener.message(received);
       if (chargedMs > LIMITS.virtualTotalSeconds * 1000) listener.failed(EXCEEDED);
     };
