@@ -37,12 +37,14 @@ function writeJson(folder: string, name: string, value: object): void {
 }
 
 function explain(stderr: string): PackageError {
+  const lines = stderr.split("\n").filter((line) => !/^npm (warn|notice)|log of this run/i.test(line));
   const missing =
-    /(?:No matching version found for |404\s+(?:The requested resource )?')((@?[^@\s]+)@.*?)(?:'|\.$)/m.exec(stderr);
+    /(?:No matching version found for |404\s+(?:The requested resource )?')((@?[^@\s]+)@.*?)(?:'|\.$)/m.exec(
+      lines.join("\n"),
+    );
   if (missing) return new PackageError(`npm's registry has no ${missing[1]}. Check its name and version`, missing[2]);
   if (/spawn \w+ ENOENT/.test(stderr))
     return new PackageError("npm packages need npm, and it was not found on the PATH");
-  const lines = stderr.split("\n").filter((line) => !/^npm (warn|notice)|log of this run/i.test(line));
   return new PackageError(`the packages could not be fetched. npm said:\n${lines.slice(0, 12).join("\n")}`);
 }
 

@@ -72,8 +72,8 @@ describe("a course's packages", { timeout: 300_000 }, () => {
     ]);
 
     expect(await build(course, NO_INSTALLERS)).toMatchObject({ code: 0, stderr: "" });
-    const zip = course.path("out/autograder.zip");
-    const args = ["grade", "--course", course.dir, "--lesson", "showcase", "--autograder", zip];
+    const zip = registries.scratch.path("autograder.zip");
+    const args = ["grade", "--course", course.dir, "--lesson", "showcase", "--seed", "1", "--autograder", zip];
     expect(await warren(args, undefined, registries.env)).toMatchObject({ code: 0 });
     expect(Object.keys(unzipSync(readFileSync(zip)))).toEqual(
       expect.arrayContaining(shipped.map((name) => `warren/dist/packages/${name}`)),
