@@ -28,6 +28,12 @@ print(entry_points(group="console_scripts")["flask"].value, version("pika"), len
   expect(terminal).toMatchObject({ stdout: "flask.cli:main 1.4.4 True\n", stderr: "" });
 });
 
+test("a built-in package that the host has not installed is not found", async () => {
+  const probe = "import importlib.util as u, pika; print(u.find_spec('dotenv')); import dotenv";
+  const [terminal] = await run({}, [`pip uninstall -y python-dotenv >log; python -c "${probe}"`]);
+  expect(terminal).toMatchObject({ stdout: "None\n", stderr: expect.stringMatching(/No module named 'dotenv'\n$/) });
+});
+
 test("Flask, behind its reloader, answers requests and publishes", async () => {
   const app = `import flask, pika
 app = flask.Flask(__name__)

@@ -40,6 +40,8 @@ class Endpoint:
     listens_from = 0.0
     can_receive = blocking = True
     descriptors = 0
+    # Of a Unix socket.
+    path = ""
 
     def __init__(self, number: int | None = None) -> None:
         self.number = next(_numbers) if number is None else number

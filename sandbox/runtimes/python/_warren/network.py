@@ -9,7 +9,7 @@ from typing import Protocol
 from . import endpoints, machine, stdio
 from .endpoints import LOOPBACK, Address, Endpoint
 from .seams import replace
-from .sockets import Socket, socketpair
+from .sockets import AF_UNIX, Socket, socketpair
 
 SERVICES = {"http": 80, "https": 443, "amqp": 5672, "amqps": 5671}
 UNKNOWN_HOST = (-2, "Name or service not known")
@@ -104,6 +104,7 @@ def install() -> None:
         _socket,
         socket=Socket,
         SocketType=Socket,
+        AF_UNIX=AF_UNIX,
         SO_REUSEADDR=2,
         SO_REUSEPORT=15,
         socketpair=socketpair,

@@ -26,8 +26,6 @@ PYC_HEADER_BYTES = 16
 installed: dict[str, machine.Message] = {}
 fetched: set[str] = set()
 _by_module: dict[str, list[str]] = {}
-# Modules of the snapshot that this host has not installed.
-_absent: set[str] = set()
 
 
 def fetch(*names: str) -> None:
@@ -43,8 +41,6 @@ class Fetcher:
     def find_spec(name: str, _path: object = None, _target: object = None) -> None:
         if name in _by_module:
             fetch(*_by_module[name])
-        elif name in _absent and not PathFinder.find_spec(name, [path for path in sys.path if path != BUILT_IN_FOLDER]):
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
 def forget_modules(names: Iterable[str]) -> None:
@@ -59,8 +55,11 @@ def begin() -> None:
         if installed.setdefault(package["name"], package) is package and "bundle" in package:
             for module in package.get("modules", [package["name"]]):
                 _by_module.setdefault(module, []).append(package["name"])
-    _absent.update(module for name, module in BUILT_IN.items() if name not in installed)
-    forget_modules(_absent | (_by_module.keys() & BUILT_IN.values()))
+    absent = {module for name, module in BUILT_IN.items() if name not in installed}
+    forget_modules(absent | (_by_module.keys() & BUILT_IN.values()))
+    if absent and (finder := sys.path_importer_cache[BUILT_IN_FOLDER]):
+        find = finder.find_spec
+        replace(finder, find_spec=lambda name, target=None: None if name in absent else find(name, target))
 
 
 def console_script(path: str) -> str | None:

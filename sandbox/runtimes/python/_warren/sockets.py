@@ -2,6 +2,7 @@
 
 import _socket
 import errno
+import os
 import sys
 from collections.abc import Buffer, Callable, Iterable
 
@@ -15,6 +16,8 @@ SENDS_PER_TURN = 250
 BYTES_PER_TURN = 4 * 1024 * 1024
 # Below the ports that the machine hands out.
 OWN_PORTS = range(32768, 49152)
+# A Unix socket listens on a loopback port, whose number is in the file at its path.
+AF_UNIX = 1
 
 
 class _Burst:
@@ -44,6 +47,12 @@ def _parse(address: object) -> Address:
         case tuple((str(), port, *_)):
             raise TypeError(f"'{type(port).__name__}' object cannot be interpreted as an integer")
     raise TypeError(f"AF_INET address must be tuple, not {type(address).__name__}")
+
+
+def _path_of(address: str | bytes) -> str:
+    if (path := os.fsdecode(address))[:1] in ("", "\0"):
+        refuse("abstract Unix sockets", "Give the socket a path.")
+    return path
 
 
 class Socket:
@@ -124,15 +133,25 @@ class Socket:
             return self._endpoint.take_error()
         return self._options.get((level, option), 0)
 
-    def getsockname(self) -> Address:
-        return self._endpoint.address
+    def getsockname(self) -> Address | str:
+        return self._endpoint.path if self._family == AF_UNIX else self._endpoint.address
 
-    def getpeername(self) -> Address:
+    def getpeername(self) -> Address | str:
         if self._endpoint.state != "connected":
             raise os_error(errno.ENOTCONN)
-        return self._endpoint.peer
+        return "" if self._family == AF_UNIX else self._endpoint.peer
+
+    def _bind_path(self, path: str) -> None:
+        if os.path.lexists(path):
+            raise os_error(errno.EADDRINUSE)
+        with open(path, "w") as file:
+            self.bind((LOOPBACK, 0))
+            file.write(str(self._endpoint.address[1]))
+        self._endpoint.path = path
 
     def bind(self, address: object, /) -> None:
+        if self._family == AF_UNIX and isinstance(address, str | bytes):
+            return self._bind_path(_path_of(address))
         endpoint, (host, port) = self._endpoint, _parse(address)
         if port == 0:
             port = OWN_PORTS[(machine.launch["pid"] * 64 + endpoint.number) % len(OWN_PORTS)]
@@ -163,6 +182,9 @@ class Socket:
         return accepted.open_descriptor(), accepted.peer
 
     def connect(self, address: object, /) -> None:
+        if self._family == AF_UNIX and isinstance(address, str | bytes):
+            with open(_path_of(address)) as file:
+                address = (LOOPBACK, int(text) if (text := file.read(5)).isdigit() else 0)
         endpoint = self._endpoint
         if endpoint.state in ("connected", "connecting"):
             raise os_error(errno.EISCONN if endpoint.state == "connected" else errno.EALREADY)
