@@ -1,0 +1,3 @@
+import { CASES, testCases } from "../cluster/cases";
+
+testCases(CASES);
