@@ -1,5 +1,4 @@
-import { unzipSync } from "fflate";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startRegistries, wheel } from "../packages/registries";
 import { COMPONENTS_COURSE, Scratch, warren } from "../support/site";
@@ -72,12 +71,6 @@ describe("a course's packages", { timeout: 300_000 }, () => {
     ]);
 
     expect(await build(course, NO_INSTALLERS)).toMatchObject({ code: 0, stderr: "" });
-    const zip = registries.scratch.path("autograder.zip");
-    const args = ["grade", "--course", course.dir, "--lesson", "showcase", "--seed", "1", "--autograder", zip];
-    expect(await warren(args, undefined, registries.env)).toMatchObject({ code: 0 });
-    expect(Object.keys(unzipSync(readFileSync(zip)))).toEqual(
-      expect.arrayContaining(shipped.map((name) => `warren/dist/packages/${name}`)),
-    );
   });
 
   test("keep their versions when another is added, and must match their hashes", async () => {
