@@ -5,4 +5,6 @@ import path from "node:path";
 export const PACKAGE_DIR = path.dirname(createRequire(import.meta.url).resolve("warren-lab/package.json"));
 export const ASSETS_DIR = path.join(PACKAGE_DIR, "dist/assets");
 export const SHELL_DIR = path.join(PACKAGE_DIR, "dist/shell");
+export const STUDENT_PAGE_DIR = path.join(PACKAGE_DIR, "dist/class/student");
+export const INSTRUCTOR_PAGE_DIR = path.join(PACKAGE_DIR, "dist/class/instructor");
 export const BUNDLED_COURSE_DIR = path.join(PACKAGE_DIR, "content");

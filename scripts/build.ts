@@ -15,6 +15,7 @@ const STEPS = [
   "packages",
   "webcontainer",
   "editor",
+  "class",
   "shell",
 ];
 const STAMPS = path.join(ROOT, ".cache/build");

@@ -3,7 +3,7 @@ import { SITE_PATHS, type SiteCourse } from "../../sandbox/lesson/site";
 import { Offline } from "../offline/offline";
 import { ScormReport } from "../scorm/scorm-report";
 import { WhoseWork } from "../scorm/whose-work";
-import { siteInfo } from "../ui/base-path";
+import { siteInfo, worksOffline } from "../ui/base-path";
 import { classNames } from "../ui/class-names";
 import { WorkProvider } from "../work/hooks";
 import styles from "./course.module.css";
@@ -31,7 +31,7 @@ export function CoursePage({ title, scrolls, children }: CoursePageProps): React
               <Header title={title} />
               <main className={styles.main}>{children}</main>
             </div>
-            {siteInfo().mode === "static" && <Offline />}
+            {worksOffline() && <Offline />}
             {siteInfo().mode === "scorm" && <ScormReport />}
             {siteInfo().mode === "scorm" && <WhoseWork />}
           </WorkProvider>

@@ -7,7 +7,7 @@ import { Card, splitChildren } from "./card";
 import styles from "./cards.module.css";
 import { useLesson } from "./use-lesson";
 
-export function Written({ id, children }: PropsWithChildren<PropsOf<"Written">>): ReactNode {
+export function Written({ id, points, children }: PropsWithChildren<PropsOf<"Written">>): ReactNode {
   const promptId = useId();
   const [answer, setAnswer] = useAnswer(useLesson().slug, id);
   const [compared, setCompared] = useState(false);
@@ -15,7 +15,12 @@ export function Written({ id, children }: PropsWithChildren<PropsOf<"Written">>)
   const text = typeof answer === "string" ? answer : "";
 
   return (
-    <Card icon={PenLine} label="In your own words" aside="Saved as you type" tone="accent">
+    <Card
+      icon={PenLine}
+      label="In your own words"
+      aside={points ? `${points} ${points === 1 ? "point" : "points"}, marked by hand` : "Saved as you type"}
+      tone="accent"
+    >
       <div id={promptId}>{prompt}</div>
       <textarea aria-labelledby={promptId} value={text} onChange={(event) => setAnswer(event.target.value)} />
       {model.length > 0 && (

@@ -1,7 +1,7 @@
 import { CloudCheck, CloudOff, X } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
 import { SITE_PATHS } from "../../sandbox/lesson/site";
-import { siteInfo, sitePath } from "../ui/base-path";
+import { sitePath, worksOffline } from "../ui/base-path";
 import { IconButton } from "../ui/button";
 import styles from "./offline.module.css";
 
@@ -11,7 +11,7 @@ const SHOWN_MS = 10_000;
 function useNotStored(): string[] | undefined {
   const [paths, setPaths] = useState<string[]>();
   useEffect(() => {
-    if (!("serviceWorker" in navigator) || siteInfo().mode !== "static") return undefined;
+    if (!("serviceWorker" in navigator) || !worksOffline()) return undefined;
     function look(): void {
       if (!navigator.serviceWorker.controller) return;
       fetch(sitePath(SITE_PATHS.notStored))

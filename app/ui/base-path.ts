@@ -12,6 +12,10 @@ export function siteInfo(): SiteInfo {
   return (info ??= JSON.parse(json() ?? '{ "mode": "static", "version": "" }') as SiteInfo);
 }
 
+export function worksOffline(): boolean {
+  return ["static", "class"].includes(siteInfo().mode);
+}
+
 /** The address of `path`, which starts with `/`, within this site. */
 export function sitePath(path: string): string {
   // A learning system serves files, and not a folder's index.

@@ -1,6 +1,7 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../ui/button";
+import { classPage } from "./class-page";
 import { exportWork, hasUnexportedWork } from "./export-work";
 import { useSaved, useWork } from "./hooks";
 import { usePersistence } from "./persistence";
@@ -11,7 +12,7 @@ export function BackupReminder(): ReactNode {
   const work = useWork();
   const unexported = useSaved(hasUnexportedWork);
   const isPersistent = usePersistence(unexported);
-  if (!unexported || isPersistent !== false) return null;
+  if (!unexported || isPersistent !== false || classPage()) return null;
 
   return (
     <div className={styles.reminder}>

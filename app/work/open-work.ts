@@ -1,6 +1,7 @@
 import type { CourseOutline } from "../../sandbox/lesson/compiled";
 import { launchedStudent } from "../scorm/student";
 import { BASE_PATH, siteInfo } from "../ui/base-path";
+import { loadClassPage } from "./class-page";
 import { readVersion1, type Leftover } from "./storage/leftovers";
 import { Work } from "./work";
 
@@ -23,6 +24,10 @@ export function earlierWork(course: CourseOutline): Leftover[] {
   return readVersion1(course.id, launchedStudent() ? undefined : BASE_PATH);
 }
 
+async function patiently(loading: Promise<void>): Promise<void> {
+  await Promise.race([loading, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+}
+
 function keepInStep({ storage }: Work): void {
   storage.connect();
   // A page that was frozen or in the back-forward cache has heard nothing from the others.
@@ -31,7 +36,17 @@ function keepInStep({ storage }: Work): void {
   addEventListener("beforeunload", (event) => storage.hasUnsaved && event.preventDefault());
 }
 
+async function openInClass(course: CourseOutline): Promise<Work> {
+  const { signIn, follow } = await loadClassPage();
+  const student = await signIn(course);
+  const work = new Work(course, `class:${student.id}`);
+  keepInStep(work);
+  await patiently(follow(student, work).then(() => work.resumeLanguage()));
+  return work;
+}
+
 async function open(course: CourseOutline): Promise<Work> {
+  if (siteInfo().mode === "class") return openInClass(course);
   const student = launchedStudent();
   const work = new Work(course, student ? `student:${student.id}` : BASE_PATH);
   keepInStep(work);
@@ -40,7 +55,7 @@ async function open(course: CourseOutline): Promise<Work> {
     if (!work.storage.get(NEWCOMER) && !isOutsideLaunch()) work.storage.adopt(earlierWork(course));
     work.resumeLanguage();
   });
-  await Promise.race([loading, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  await patiently(loading);
   return work;
 }
 

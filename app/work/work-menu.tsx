@@ -3,6 +3,7 @@ import { useRef, useState, type ReactNode } from "react";
 import { lessonsOf } from "../course/use-course";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
+import { classPage } from "./class-page";
 import { exportWork } from "./export-work";
 import { HandIn } from "./hand-in";
 import { useWork } from "./hooks";
@@ -13,15 +14,20 @@ import styles from "./work.module.css";
 /** Export, Import and Hand in. */
 export function WorkMenu(): ReactNode {
   const [open, setOpen] = useState<"work" | "hand-in">();
+  const inClass = classPage();
   const close = (): void => setOpen(undefined);
   return (
     <>
       <Button variant="ghost" icon={FolderOpen} onClick={() => setOpen("work")}>
         <span className={styles.wideOnly}>My work</span>
       </Button>
-      <Button variant="ghost" icon={Send} onClick={() => setOpen("hand-in")}>
-        <span className={styles.wideOnly}>Hand in</span>
-      </Button>
+      {inClass ? (
+        <div ref={inClass.showMenu} />
+      ) : (
+        <Button variant="ghost" icon={Send} onClick={() => setOpen("hand-in")}>
+          <span className={styles.wideOnly}>Hand in</span>
+        </Button>
+      )}
       <Dialog open={open === "work"} onClose={close} title="My work">
         <ExportAndImport />
       </Dialog>
@@ -66,10 +72,13 @@ function ExportAndImport(): ReactNode {
   return (
     <div className={styles.stack}>
       <p>
-        Your code, answers and marks are saved as you type, in this browser only.{" "}
-        {isPersistent
-          ? "It has promised to keep them until you clear this site's data."
-          : "It has not promised to keep them: Safari deletes them after seven days without a visit, and any browser may when its disk is full or a private window closes."}
+        Your code, answers and marks are saved as you type, in this browser
+        {classPage() ? " and on the class's server" : " only"}.{" "}
+        {classPage()
+          ? ""
+          : isPersistent
+            ? "It has promised to keep them until you clear this site's data."
+            : "It has not promised to keep them: Safari deletes them after seven days without a visit, and any browser may when its disk is full or a private window closes."}
       </p>
       <div className={styles.choice}>
         <p>Keep a copy of it all in one file, or move it to another computer.</p>

@@ -61,7 +61,10 @@ export async function compileLesson(course: Course, slug: string): Promise<Compi
 
 /** Names each field that may be published, so that a new field is secret until it is named here. */
 export function publicPartOf(lesson: FullLesson, publishSolutions: boolean): PublicLesson {
-  const { slug, title, summary, minutes, programs, broker, runtime, packages, checks, questions } = lesson;
+  const { slug, title, summary, minutes, programs, broker, runtime, packages, checks } = lesson;
+  const questions = lesson.questions.map((each) =>
+    each.kind === "written" && each.modelAnswer ? { ...each, modelAnswer: undefined } : each,
+  );
   const starters = Object.entries(lesson.code).map(([language, { starter }]) => [language, { starter }] as const);
   const code = publishSolutions ? lesson.code : Object.fromEntries(starters);
   return { slug, title, summary, minutes, programs, broker, runtime, packages, checks, questions, code };

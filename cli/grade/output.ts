@@ -56,7 +56,11 @@ export function formatOf({ format, out, gradebook, column, outOf }: OutputOption
 }
 
 /** Reads the gradebook at once, so that a fault in it shows before the class is graded. */
-export function renderer(options: OutputOptions, title: string): (results: Results, detail?: ReportDetail) => Content {
+export function renderer(
+  options: OutputOptions,
+  title: string,
+  tell = warn,
+): (results: Results, detail?: ReportDetail) => Content {
   const { out, gradebook, column, outOf } = options;
   switch (formatOf(options)) {
     case "table":
@@ -72,7 +76,7 @@ export function renderer(options: OutputOptions, title: string): (results: Resul
       return html;
     case "canvas": {
       const sheet = gradebook && readCanvasSheet(gradebook, title, column, outOf);
-      if (sheet) return (results) => filledCanvas(results, sheet, warn);
+      if (sheet) return (results) => filledCanvas(results, sheet, tell);
       if (outOf) return (results) => newCanvas(results, column, outOf);
       throw new UserError(
         "Canvas keeps the points of an assignment that it already has, so a mark could arrive on the wrong scale. Give your export with --gradebook, or the assignment's points with --out-of.",
@@ -82,7 +86,7 @@ export function renderer(options: OutputOptions, title: string): (results: Resul
       if (!gradebook)
         throw new UserError("--format moodle needs --gradebook, with the assignment's grading worksheet.");
       const sheet = readMoodleSheet(gradebook);
-      return (results) => filledMoodle(results, sheet, warn);
+      return (results) => filledMoodle(results, sheet, tell);
     }
     case "gradescope":
       return ({ submissions }) => {

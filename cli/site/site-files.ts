@@ -6,7 +6,7 @@ import type { Course } from "../course/course";
 import { compileLesson } from "../course/lesson";
 import { gather } from "../course/problem";
 import { coursePackages } from "../packages/course-packages";
-import { ASSETS_DIR } from "../paths";
+import { ASSETS_DIR, STUDENT_PAGE_DIR } from "../paths";
 import { lessonPageOf, searchSectionsOf, siteCourseOf } from "./course-data";
 import { pagesOf } from "./pages";
 import { pageHtml, readTemplate, SHELL_STATIC_DIR, withBasePath } from "./shell";
@@ -73,6 +73,7 @@ export async function siteFiles(course: Course, basePath: string, mode: SiteInfo
     if (/\.(js|css)$/.test(address)) files.set(address, Buffer.from(withBasePath(bytes.toString(), basePath)));
   }
   addFolder(files, ASSETS_DIR, "/assets");
+  if (mode === "class") addFolder(files, STUDENT_PAGE_DIR, SITE_PATHS.classAssets);
   const { siteCourse, onFirstUse } = await addCourse(files, course);
 
   if (mode === "static") files.set(SITE_PATHS.webManifest, webManifest(siteCourse));
@@ -88,7 +89,7 @@ export async function siteFiles(course: Course, basePath: string, mode: SiteInfo
       Buffer.from(mode === "static" ? withWrongPlaceNotice(html, address, basePath) : html),
     );
   }
-  if (mode === "static") {
+  if (mode === "static" || mode === "class") {
     files.set(SITE_PATHS.serviceWorker, serviceWorker(files, version, siteCourse, onFirstUse));
     // Without this, GitHub Pages leaves out folders that start with an underscore.
     files.set("/.nojekyll", Buffer.alloc(0));

@@ -27,6 +27,10 @@ export interface WrittenQuestion {
   kind: "written";
   id: string;
   prompt: string;
+  /** Given by hand, under `warren class`. */
+  points?: number;
+  /** Of a question with points, for whoever marks it. A site never holds it. */
+  modelAnswer?: string;
 }
 
 export type Question = ChoiceQuestion | WrittenQuestion;

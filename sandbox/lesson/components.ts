@@ -36,7 +36,7 @@ export const componentSchemas = {
   Quiz: z.strictObject({ id, multiple: flag, points: z.number().nonnegative().default(0), exam: flag }),
   Choice: z.strictObject({ id: id.optional(), correct: flag }),
   Why: none,
-  Written: z.strictObject({ id }),
+  Written: z.strictObject({ id, points: z.number().nonnegative().optional() }),
   ModelAnswer: none,
   Callout: z.strictObject({ type: z.enum(["note", "tip", "warning"]).default("note"), title: name.optional() }),
   Exercise: z.strictObject({ title: name.optional(), id: id.optional() }),

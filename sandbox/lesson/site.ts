@@ -11,6 +11,8 @@ export const SITE_PATHS = {
   course: "/course/course.json",
   search: "/course/search.json",
   linkedFiles: "/course/files/",
+  /** Only the site of a class has this folder. */
+  classAssets: "/class-assets",
   liveUpdates: "/course/live",
   serviceWorker: "/service-worker.js",
   webManifest: "/manifest.webmanifest",
@@ -23,8 +25,8 @@ export const SITE_PATHS = {
 
 /** Each page holds this as JSON in `<meta name="warren">`. */
 export interface SiteInfo {
-  /** `live` is `warren serve`. */
-  mode: "live" | "static" | "scorm";
+  /** `live` is `warren serve`, and `class` is `warren class`. */
+  mode: "live" | "static" | "scorm" | "class";
   /** A hash of all that a built site holds. */
   version: string;
 }

@@ -22,7 +22,7 @@ export const step: BuildStep = {
       format: "esm",
       target: "node20",
       // Pyodide mentions `ws`, for sockets that Warren never lets it open.
-      external: [...Object.keys(manifest.dependencies), "ws"],
+      external: [...Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }), "ws"],
       logOverride: { "direct-eval": "silent" },
       loader: { ".css": "text" },
     });

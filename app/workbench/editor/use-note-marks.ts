@@ -1,6 +1,7 @@
-import { useMemo } from "react";
+import { useEffect, useMemo } from "react";
 import type { BrokerFeed } from "../../../sandbox/host/api";
 import { keyOf, useStandingNotes } from "../../observatory/use-notes";
+import { classPage } from "../../work/class-page";
 import type { Project } from "../../work/project";
 import { anchor, type Anchor, type LineMark } from "./marks";
 
@@ -9,6 +10,7 @@ const anchorsOf = new WeakMap<Project, Map<string, Anchor>>();
 /** The coach's notes, each tied to its lines as they read when the note came. */
 export function useNoteMarks(feed: BrokerFeed | undefined, project: Project): (LineMark & Anchor)[] {
   const notes = useStandingNotes(feed);
+  useEffect(() => classPage()?.tellNotes(project.slug, notes), [notes, project]);
   return useMemo(() => {
     const earlier = anchorsOf.get(project);
     const anchors = new Map<string, Anchor>();

@@ -1,6 +1,6 @@
 import type { Root } from "mdast";
 import { visit } from "unist-util-visit";
-import type { ChoiceQuestion, Question } from "../../../sandbox/lesson/compiled";
+import type { ChoiceQuestion, Question, WrittenQuestion } from "../../../sandbox/lesson/compiled";
 import type { PropsOf } from "../../../sandbox/lesson/components";
 import { childTags, isTag, plainText, type Report, type Tag } from "./tree";
 
@@ -35,6 +35,16 @@ function choiceQuestion(node: Tag<PropsOf<"Predict"> & Partial<PropsOf<"Quiz">>>
   };
 }
 
+/** Students can read all of a lesson's text, so the model answer to a question with points is taken out of it. */
+function writtenQuestion(node: Tag<PropsOf<"Written">>): WrittenQuestion {
+  const { id, points } = node.props;
+  const question = { kind: "written", id, prompt: plainText(node.children) } as const;
+  if (!points) return question;
+  const modelAnswer = plainText(childTags(node, "ModelAnswer").flatMap(({ children }) => children));
+  node.children = node.children.filter((child) => !isTag(child, "ModelAnswer"));
+  return { ...question, points, modelAnswer };
+}
+
 export function isQuestion(node: Tag): boolean {
   return ["Predict", "Quiz", "Written"].includes(node.name);
 }
@@ -47,7 +57,7 @@ export function collectQuestions(tree: Root, report: Report): Question[] {
     const id = node.props["id"] as string;
     if (questions.has(id)) report(node, `another question has the id ${id}`);
     if (isTag(node, "Predict") || isTag(node, "Quiz")) questions.set(id, choiceQuestion(node, report));
-    else questions.set(id, { kind: "written", id, prompt: plainText(node.children) });
+    else if (isTag(node, "Written")) questions.set(id, writtenQuestion(node));
   });
   return [...questions.values()];
 }

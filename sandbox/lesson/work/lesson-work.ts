@@ -59,6 +59,12 @@ export function markedPrint({ files, answers }: LessonWork, lesson: WorkedLesson
   return fingerprint(JSON.stringify([paths.map((path) => [path, files[path]]), marked, setting]));
 }
 
+/** Tells whether work has changed since it was handed in. */
+export function printOfWork({ language, files, answers }: LessonWork): string {
+  const inOrder = (table: object): unknown[] => Object.entries(table).sort(([a], [b]) => (a < b ? -1 : 1));
+  return fingerprint(JSON.stringify([language, inOrder(files), inOrder(answers)]));
+}
+
 /** Version 1 printed only code and choices, so its mark holds only while the other files are the starter's. */
 function version1Print({ language, files, answers }: LessonWork, lesson: WorkedLesson): string | undefined {
   if (!Object.keys(difference(starterOf(lesson, language), files)).every(languageOfFile)) return undefined;

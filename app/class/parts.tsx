@@ -1,0 +1,56 @@
+import type { ComponentProps, ReactNode } from "react";
+import { classNames } from "../ui/class-names";
+import type { Action } from "./hooks";
+import styles from "./parts.module.css";
+
+export function timeText(at: number): string {
+  return new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+export function Outcome({ of: { outcome } }: { of: Pick<Action, "outcome"> }): ReactNode {
+  return (
+    <output className={classNames(styles.outcome, outcome?.failed && styles.failed)}>
+      {outcome?.lines.join("\n")}
+    </output>
+  );
+}
+
+export function Failure({ text }: { text: string | undefined }): ReactNode {
+  return text && <Outcome of={{ outcome: { failed: true, lines: [text] } }} />;
+}
+
+export function Field({ label, ...input }: { label: string } & ComponentProps<"input">): ReactNode {
+  return (
+    <label className={input.type === "checkbox" ? styles.tick : styles.field}>
+      {label}
+      <input {...input} />
+    </label>
+  );
+}
+
+/** Selects itself, since a page on plain HTTP has no clipboard. */
+export function LinkField({ label, link }: { label: string; link: string }): ReactNode {
+  return <Field label={label} readOnly value={link} onFocus={(event) => event.target.select()} />;
+}
+
+interface FormProps {
+  /** Is given a reader of the fields, by name. */
+  onSubmit: (field: (name: string) => string) => void;
+  className?: string;
+  children: ReactNode;
+}
+
+export function Form({ onSubmit, className = styles.stack, children }: FormProps): ReactNode {
+  return (
+    <form
+      className={className}
+      onSubmit={(event) => {
+        event.preventDefault();
+        const fields = new FormData(event.currentTarget);
+        onSubmit((name) => (fields.get(name) as string | null) ?? "");
+      }}
+    >
+      {children}
+    </form>
+  );
+}

@@ -1,0 +1,115 @@
+import { CloudAlert, CloudCheck, CloudOff, CloudUpload, Download, Eye, LogOut, Send } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { useStore } from "zustand";
+import { CLASS_PATHS, type Person, type Standing, type StudentState } from "../../../sandbox/lesson/class";
+import { Button, ButtonLink } from "../../ui/button";
+import { Dialog } from "../../ui/dialog";
+import type { Work } from "../../work/work";
+import { useAction, useFetched } from "../hooks";
+import { Failure, LinkField, Outcome, timeText } from "../parts";
+import parts from "../parts.module.css";
+import { request } from "../request";
+import { HandIn } from "./hand-in";
+import { remember, WHAT_IS_SEEN } from "./identity";
+import styles from "./student.module.css";
+import type { Sync } from "./sync";
+
+const LOOKS = {
+  saved: { icon: CloudCheck, text: "Saved" },
+  saving: { icon: CloudUpload, text: "Saving" },
+  offline: { icon: CloudOff, text: "Offline" },
+  refused: { icon: CloudAlert, text: "Not sent" },
+};
+
+export function Menu({ student, work, sync }: { student: Person; work: Work; sync: Sync }): ReactNode {
+  const [open, setOpen] = useState<"class" | "hand-in">();
+  const { state, problem } = useStore(sync.status);
+  const { icon, text } = LOOKS[state];
+  const close = (): void => setOpen(undefined);
+  return (
+    <div className={styles.menu}>
+      <Button variant="ghost" icon={Send} onClick={() => setOpen("hand-in")}>
+        <span className={styles.wideOnly}>Hand in</span>
+      </Button>
+      <Button
+        variant={problem ? "danger" : "ghost"}
+        icon={icon}
+        aria-label={`${student.name}: ${text}`}
+        title={problem ?? `${text}. See your marks and your personal link.`}
+        onClick={() => setOpen("class")}
+      >
+        <span className={styles.wideOnly}>{problem ? text : student.name}</span>
+      </Button>
+      <Dialog open={open === "hand-in"} onClose={close} title="Hand in">
+        <HandIn student={student} work={work} />
+      </Dialog>
+      <Dialog open={open === "class"} onClose={close} title={student.name}>
+        <MyClass sync={sync} />
+      </Dialog>
+    </div>
+  );
+}
+
+function MyClass({ sync }: { sync: Sync }): ReactNode {
+  const { data, error } = useFetched<StudentState>(`${CLASS_PATHS.studentApi}/state`);
+  const { problem } = useStore(sync.status);
+  const action = useAction();
+  const lessons = data?.lessons.filter(({ due, receipt, mark }) => due !== null || receipt || mark) ?? [];
+
+  async function signOut(): Promise<void> {
+    await sync.now();
+    await request("POST", `${CLASS_PATHS.studentApi}/sign-out`);
+    remember(undefined);
+    location.assign("/");
+  }
+
+  return (
+    <div className={parts.stack}>
+      <Failure text={problem ?? error} />
+      {lessons.length > 0 && (
+        <ul className={styles.lessons}>
+          {lessons.map((lesson) => (
+            <LessonStanding key={lesson.slug} {...lesson} />
+          ))}
+        </ul>
+      )}
+      {data && <LinkField label="Your personal link" link={data.link} />}
+      <p className={parts.muted}>
+        It opens your work on another device, and is your way back in after you sign out. Keep it, and show it to
+        nobody.
+      </p>
+      <p className={styles.seen}>
+        <Eye size={16} aria-hidden /> {WHAT_IS_SEEN}
+      </p>
+      <div className={parts.row}>
+        <ButtonLink icon={Download} href={`${CLASS_PATHS.studentApi}/data`}>
+          Download my data
+        </ButtonLink>
+        <Button icon={LogOut} onClick={() => action.run(signOut)}>
+          Sign out
+        </Button>
+      </div>
+      <Outcome of={action} />
+    </div>
+  );
+}
+
+function LessonStanding({ title, due, receipt, mark }: Standing): ReactNode {
+  return (
+    <li>
+      <b>{title}</b>
+      <span>{mark ? `${mark.score} of ${mark.maxScore} points` : receipt ? "No mark yet" : "Not handed in"}</span>
+      {due !== null && <small>Due {timeText(due)}</small>}
+      {receipt && <small>{`Received ${timeText(receipt.at)}, receipt ${receipt.code}`}</small>}
+      {mark?.notes.map((note) => (
+        <p key={note}>{note}</p>
+      ))}
+      {mark?.parts.map((part, index) => (
+        <p key={index}>
+          {`${part.earned} / ${part.points}  ${part.title}`}
+          {part.message && <small>{part.message}</small>}
+        </p>
+      ))}
+    </li>
+  );
+}

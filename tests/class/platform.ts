@@ -1,0 +1,81 @@
+// A stand-in for a learning system, as strict as Canvas's and Moodle's source are about what it is sent.
+
+import { getRequestListener } from "@hono/node-server";
+import { Hono } from "hono";
+import { createLocalJWKSet, exportJWK, generateKeyPair, jwtVerify, SignJWT, type JSONWebKeySet } from "jose";
+import { createServer } from "node:http";
+import { listen } from "../../cli/site/listen";
+
+export const CLAIM = "https://purl.imsglobal.org/spec/lti/claim/";
+export const ROLE = "http://purl.imsglobal.org/vocab/lis/v2/";
+const SCORE_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/score";
+const keys = await generateKeyPair("RS256");
+
+export async function startPlatform(toolKeys: () => Promise<JSONWebKeySet>) {
+  const app = new Hono();
+  const server = createServer(
+    (request, response) => void getRequestListener(app.fetch, { overrideGlobalObjects: false })(request, response),
+  );
+  const { origin } = await listen(server, { host: "127.0.0.1", port: 0 });
+  const registration = {
+    issuer: origin,
+    clientId: "tool",
+    authUrl: `${origin}/auth`,
+    tokenUrl: `${origin}/token`,
+    keysUrl: `${origin}/keys`,
+  };
+  const platform = {
+    app,
+    origin,
+    registration,
+    scores: [] as object[],
+    isDown: false,
+    verify: async (token: string, audience: string) =>
+      (await jwtVerify(token, createLocalJWKSet(await toolKeys()), { issuer: "tool", audience })).payload,
+    /** A student's launch of the lesson `greet`, but for `changes`. */
+    idToken(nonce: string, changes: object = {}, key = keys.privateKey) {
+      const now = Math.floor(Date.now() / 1000);
+      return new SignJWT({
+        iss: origin,
+        aud: "tool",
+        sub: "7",
+        name: "Ana <Ruiz>",
+        nonce,
+        iat: now,
+        exp: now + 60,
+        [`${CLAIM}version`]: "1.3.0",
+        [`${CLAIM}message_type`]: "LtiResourceLinkRequest",
+        [`${CLAIM}deployment_id`]: "1",
+        [`${CLAIM}context`]: { id: "2", title: "Messaging" },
+        [`${CLAIM}roles`]: [`${ROLE}membership#Learner`, `${ROLE}institution/person#Instructor`],
+        [`${CLAIM}custom`]: { lesson: "greet" },
+        "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint": {
+          scope: [SCORE_SCOPE],
+          lineitem: `${origin}/item?type_id=1`,
+        },
+        ...changes,
+      })
+        .setProtectedHeader({ alg: "RS256", kid: "1" })
+        .sign(key);
+    },
+    close: () => server.close().closeAllConnections(),
+  };
+
+  app.get("/keys", async (context) => context.json({ keys: [{ ...(await exportJWK(keys.publicKey)), kid: "1" }] }));
+  app.post("/token", async (context) => {
+    const form = await context.req.parseBody();
+    const { sub, jti } = await platform.verify(form["client_assertion"] as string, registration.tokenUrl);
+    const isRight =
+      sub === "tool" && jti && form["scope"] === SCORE_SCOPE && form["grant_type"] === "client_credentials";
+    return isRight ? context.json({ access_token: "granted", expires_in: 3600 }) : context.json({}, 400);
+  });
+  app.post("/item/scores", async (context) => {
+    const { req } = context;
+    if (platform.isDown) return context.text("Down for the night", 503);
+    if (req.header("Authorization") !== "Bearer granted" || req.query("type_id") !== "1") return context.text("", 401);
+    if (req.header("Content-Type") !== "application/vnd.ims.lis.v1.score+json") return context.text("", 400);
+    platform.scores.push(await req.json());
+    return context.json({});
+  });
+  return platform;
+}
