@@ -1,7 +1,8 @@
 import { createServer, type Socket } from "node:net";
-import type { Node, Peer, Transport } from "../../sandbox/broker";
+import type { Node, Peer, PeerTls, Transport } from "../../sandbox/broker";
 import { isLoopback, listen, type Address, type Listener } from "./listen";
 import { ReadPacer } from "./read-pacer";
+import type { SecureServer } from "./tls";
 
 /** How long a client may take to read the broker's last words and close its own side. */
 const LINGER_MS = 10_000;
@@ -21,8 +22,8 @@ function transportOver(socket: Socket): Transport {
       const linger = setTimeout(() => socket.destroy(), LINGER_MS).unref();
       socket.once("close", () => clearTimeout(linger));
     },
-    // A socket that has begun to close refuses a reset, and would stay open.
-    reset: () => (socket.writable ? socket.resetAndDestroy() : socket.destroy()),
+    // A TLS socket, or one that has begun to close, refuses a reset, and would stay open.
+    reset: () => (socket.writable && !("encrypted" in socket) ? socket.resetAndDestroy() : socket.destroy()),
     setReading: (reading) => (reading ? socket.resume() : socket.pause()),
   };
 }
@@ -33,10 +34,10 @@ function peerOf({ remoteAddress = "", remotePort = 0 }: Socket): Peer {
 
 type Server = Pick<Node, "accept">;
 
-function attach(server: Server, socket: Socket): void {
+function attach(server: Server, socket: Socket, tls?: PeerTls): void {
   // Every error is followed by `close`, which is what the broker needs to hear.
   socket.on("error", () => {});
-  const client = server.accept(transportOver(socket), peerOf(socket));
+  const client = server.accept(transportOver(socket), { ...peerOf(socket), tls });
   const pacer = new ReadPacer();
   socket.on("data", (bytes) => {
     const written = socket.bytesWritten;
@@ -49,6 +50,7 @@ function attach(server: Server, socket: Socket): void {
 }
 
 /** Puts a node, or a broker's first, on TCP. */
-export function listenAmqp(server: Server, address: Address = { port: 0 }): Promise<Listener> {
+export function listenAmqp(server: Server, address: Address = { port: 0 }, secure?: SecureServer): Promise<Listener> {
+  if (secure) return listen(address, "--tls-port", () => secure((socket, tls) => attach(server, socket, tls)));
   return listen(address, "--port", () => createServer({ noDelay: true }, (socket) => attach(server, socket)));
 }

@@ -2,18 +2,21 @@ import type { Node } from "../../sandbox/broker";
 import { UserError } from "../user-error";
 import { listenAmqp } from "./amqp-server";
 import type { Address, Listener } from "./listen";
+import type { SecureServer } from "./tls";
 
 const LAST_PORT = 65_535;
 const FREE_RANGE_ATTEMPTS = 20;
 
-async function listenInRow(nodes: Node[], { host, port }: Address): Promise<Listener[]> {
+async function listenInRow(nodes: Node[], { host, port }: Address, secure?: SecureServer): Promise<Listener[]> {
   const listeners: Listener[] = [];
   try {
     for (const node of nodes) {
       const next = listeners[0] ? listeners[0].port + listeners.length : port;
       if (next > LAST_PORT)
-        throw new UserError(`${nodes.length} nodes need ports beyond ${LAST_PORT}. Choose a lower --port.`);
-      listeners.push(await listenAmqp(node, { host, port: next }));
+        throw new UserError(
+          `${nodes.length} nodes need ports beyond ${LAST_PORT}. Choose a lower ${secure ? "--tls-port" : "--port"}.`,
+        );
+      listeners.push(await listenAmqp(node, { host, port: next }, secure));
     }
     return listeners;
   } catch (error) {
@@ -23,10 +26,10 @@ async function listenInRow(nodes: Node[], { host, port }: Address): Promise<List
 }
 
 /** Gives the nodes consecutive ports, each of which is open while its node takes clients. Returns the first. */
-export async function listenOnNodes(nodes: Node[], address: Address): Promise<number> {
+export async function listenOnNodes(nodes: Node[], address: Address, secure?: SecureServer): Promise<number> {
   let listeners: Listener[] | undefined;
   for (let attempt = 1; !listeners; attempt++) {
-    listeners = await listenInRow(nodes, address).catch((error: unknown) => {
+    listeners = await listenInRow(nodes, address, secure).catch((error: unknown) => {
       if (address.port !== 0 || attempt === FREE_RANGE_ATTEMPTS) throw error;
       return undefined;
     });

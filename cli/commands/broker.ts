@@ -1,18 +1,27 @@
 import { type Command, Option } from "commander";
 import { readFileSync } from "node:fs";
-import { Broker, DEFAULT_LIMITS, DEFAULT_RELEASE, type Node, numberedNodes, RELEASES } from "../../sandbox/broker";
+import {
+  Broker,
+  CERTIFICATE_LOGIN_PLUGIN,
+  DEFAULT_LIMITS,
+  DEFAULT_RELEASE,
+  type Node,
+  numberedNodes,
+  RELEASES,
+} from "../../sandbox/broker";
 import { PLUGINS, withDependencies } from "../../sandbox/containers/rabbitmq/plugins";
 import type { ReleaseName } from "../../sandbox/events/broker-events";
 import { wallClock } from "../../sandbox/host/wall-clock";
 import { Random } from "../../sandbox/time/random";
 import { listenOnNodes } from "../broker/node-ports";
 import { announceBroker, DEFAULT_UI_PORT } from "../broker/running-brokers";
+import { secureServerOf, TLS_OPTIONS, type TlsOptions } from "../broker/tls";
 import { listenUi } from "../broker/ui-server";
 import { Watcher } from "../broker/watcher";
 import { parsePort, wholeNumber } from "../options";
 import { UserError } from "../user-error";
 
-interface BrokerOptions {
+interface BrokerOptions extends TlsOptions {
   port: number;
   uiPort: number;
   host?: string;
@@ -60,7 +69,17 @@ function createBroker(count: number | undefined, release: ReleaseName, defaultUs
   return broker;
 }
 
-async function runBroker({ port, uiPort, host, definitions, nodes, plugins, rabbitmq }: BrokerOptions): Promise<void> {
+/** As 5671 is just below 5672, a cluster's TLS ports end just below its plain ones. */
+function tlsPortOf({ tlsPort, port, nodes = 1 }: BrokerOptions): number {
+  if (tlsPort && port && Math.abs(tlsPort - port) < nodes)
+    throw new UserError(`--tls-port ${tlsPort} overlaps the ports from --port ${port}. Choose another.`);
+  return tlsPort ?? Math.max(port - nodes, 0);
+}
+
+async function runBroker(options: BrokerOptions): Promise<void> {
+  const { port, uiPort, host, definitions, nodes, plugins, rabbitmq } = options;
+  const secure = secureServerOf(options);
+  const tlsPort = tlsPortOf(options);
   // An empty host would mean every address, which nobody asked for.
   if (host?.trim() === "") throw new UserError("--host is empty. Give an address, or leave the option out.");
   if (port !== 0 && port === uiPort) throw new UserError(`--port and --ui-port are both ${port}. They must differ.`);
@@ -69,16 +88,25 @@ async function runBroker({ port, uiPort, host, definitions, nodes, plugins, rabb
   }
   const defaultUser = process.env["RABBITMQ_DEFAULT_USER"] || "guest";
   const broker = createBroker(nodes, rabbitmq, defaultUser);
-  for (const node of broker.nodes) node.plugins = new Set(withDependencies(plugins));
+  for (const node of broker.nodes) {
+    node.plugins = new Set(withDependencies(options.tlsCa ? [...plugins, CERTIFICATE_LOGIN_PLUGIN] : plugins));
+    node.mechanisms = [...node.mechanisms, "EXTERNAL"];
+  }
   const watcher = new Watcher(broker);
   if (definitions !== undefined) await loadDefinitions(broker, definitions);
 
   const firstPort = await listenOnNodes(broker.nodes, { host, port });
+  const firstTlsPort = secure && (await listenOnNodes(broker.nodes, { host, port: tlsPort }, secure));
   const ui = await listenUi(broker, watcher, { host, port: uiPort }, firstPort);
   announceBroker(ui.port);
   const url = (index: number): string => `amqp://${hostInUrl(host)}:${firstPort + index}`;
   const nodeLines = nodes === undefined ? [] : broker.nodes.map(({ name }, index) => `Node:    ${name} ${url(index)}`);
-  console.log([`Broker:  ${url(0)}`, `Picture: http://${hostInUrl(host)}:${ui.port}/`, ...nodeLines].join("\n"));
+  const tlsLines = firstTlsPort
+    ? broker.nodes.map((_, index) => `TLS:     amqps://${hostInUrl(host)}:${firstTlsPort + index}`)
+    : [];
+  console.log(
+    [`Broker:  ${url(0)}`, `Picture: http://${hostInUrl(host)}:${ui.port}/`, ...nodeLines, ...tlsLines].join("\n"),
+  );
   console.error(
     `This simulates RabbitMQ ${broker.release.version} and keeps nothing on disk: all is lost when it stops (Ctrl+C).`,
   );
@@ -98,7 +126,7 @@ async function runBroker({ port, uiPort, host, definitions, nodes, plugins, rabb
 }
 
 export function register(program: Command): void {
-  program
+  const command = program
     .command("broker")
     .description("run the simulator on TCP, with its live picture")
     .option("--port <port>", "the AMQP port; 0 takes a free one", parsePort, 5672)
@@ -120,4 +148,5 @@ export function register(program: Command): void {
     .option("--definitions <file>", "load a RabbitMQ definitions file at start")
     .addHelpText("after", ENVIRONMENT_HELP)
     .action(runBroker);
+  for (const option of TLS_OPTIONS) command.addOption(option);
 }

@@ -98,6 +98,7 @@ export function bindingViews(vhost: Vhost): BindingView[] {
 
 export function connectionView(connection: Connection): JsonTable {
   const properties = tableToJson(connection.clientProperties);
+  const { tls } = connection.peer;
   const [, host = "", port] = / -> \[?(.*?)\]?:(\d+)$/.exec(connection.name) ?? [];
   return {
     name: connection.name,
@@ -112,7 +113,9 @@ export function connectionView(connection: Connection): JsonTable {
     port: Number(port),
     peer_host: connection.peer.host,
     peer_port: connection.peer.port,
-    ssl: false,
+    ssl: tls !== undefined,
+    ...(tls && { ssl_protocol: tls.version.toLowerCase() }),
+    ...(tls?.client && { peer_cert_subject: tls.client.subject, peer_cert_issuer: tls.client.issuer }),
     timeout: connection.heartbeatSeconds,
     frame_max: connection.frameMax,
     channel_max: connection.channelMax,

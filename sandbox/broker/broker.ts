@@ -276,9 +276,10 @@ export class Broker {
     this.context.turn(() => this.closeWhere(({ user }) => user.name === name, `user '${name}' is deleted`));
   }
 
-  authenticate(name: string, password: string, loopback: boolean): User | undefined {
+  /** A null password means that a certificate has proved the name. */
+  authenticate(name: string, password: string | null, loopback: boolean): User | undefined {
     if (name === "guest" && !loopback && !this.defaults.guestFromAnywhere) return undefined;
-    return this.users.withPassword(name, password);
+    return password === null ? this.users.get(name) : this.users.withPassword(name, password);
   }
 
   private addDefaults(): void {

@@ -10,6 +10,7 @@ export { Outage } from "./cluster/outages";
 export { type Ids, newIds } from "./context";
 export type { Channel } from "./connection/channel";
 export type { Connection } from "./connection/connection";
+export { USUAL_MECHANISMS } from "./connection/handshake";
 export { printBinary, TYPE_NAMES } from "./erlang-terms";
 export { explainBinding, type Explanation } from "./explain-binding";
 export { fieldToJson, tableFromJson, tableToJson } from "./json-table";
@@ -22,10 +23,11 @@ export type { Fetched, Queue } from "./queues/queue";
 export { configuredRelease, DEFAULT_RELEASE, type Release, releaseFor, RELEASES } from "./release";
 export type { Exchange } from "./routing/exchange";
 export type { MessageStats } from "./stats";
-export type { BrokerSocket, Peer, Transport } from "./transport";
+export type { BrokerSocket, Peer, PeerTls, Transport } from "./transport";
 export type { User } from "./users";
 export type { Vhost } from "./vhost";
 export {
+  CERTIFICATE_LOGIN_PLUGIN,
   CONSISTENT_HASH_PLUGIN,
   hasPlugin,
   PROMETHEUS_PLUGIN,

@@ -14,10 +14,18 @@ export interface Transport {
   setReading(reading: boolean): void;
 }
 
+export interface PeerTls {
+  version: string;
+  cipher: string;
+  /** From a certificate that has been verified. */
+  client?: { subject: string; issuer: string; userName: string | undefined };
+}
+
 export interface Peer {
   host: string;
   port: number;
   loopback: boolean;
+  tls?: PeerTls;
   /** On a learner's machine: the program's file and its process. */
   label?: string;
   pid?: number;

@@ -26,6 +26,7 @@ import { programErrors } from "./rules/program-errors";
 import { publishing } from "./rules/publishing";
 import { replies } from "./rules/replies";
 import { routing } from "./rules/routing";
+import { tls } from "./rules/tls";
 import { SURPRISES } from "./surprises";
 
 const RULES: Rule[] = [
@@ -46,6 +47,7 @@ const RULES: Rule[] = [
   publishing,
   replies,
   routing,
+  tls,
   // Last, since it speaks only where no other has.
   idleConsumers,
 ];

@@ -1,5 +1,6 @@
 import type { BrokerEvent, EventsOf } from "./broker-events";
 import type { ContainerEvent, Placement, Refusal } from "./container-events";
+import type { TlsEvent } from "./tls-events";
 import type { Signal, SourceLocation } from "./values";
 
 export type RuntimeName = "python" | "node";
@@ -37,5 +38,5 @@ type MachineEvent = EventsOf<{
 }>;
 
 /** One log feeds the picture, the dashboard, the coach and the checks. */
-export type LogEvent = BrokerEvent | MachineEvent | ContainerEvent;
+export type LogEvent = BrokerEvent | MachineEvent | ContainerEvent | TlsEvent;
 export type EventOf<Type extends LogEvent["type"]> = Extract<LogEvent, { type: Type }>;

@@ -2,6 +2,7 @@ import { resolve } from "pathe";
 import * as z from "zod/mini";
 import type { FromWorker } from "../kernel/protocol";
 import { SIGNAL_NAMES } from "../kernel/signals";
+import { TLS_VERSIONS } from "../kernel/tls/protocol";
 
 // Learner code can post anything on its worker's port.
 
@@ -78,6 +79,24 @@ const pipe = z.discriminatedUnion("op", [
   z.object({ ...onPipe, op: z.literal("read"), bytes: size }),
 ]);
 
+const pem = z.optional(z.string());
+const tls = z.object({
+  type: z.literal("tls"),
+  socket,
+  files: z.object({ ca: pem, cert: pem, key: pem, password: z.optional(text) }),
+  handshake: z.optional(
+    z.object({
+      versions: z.array(z.enum(TLS_VERSIONS)),
+      host: z.optional(text),
+      verifies: z.boolean(),
+      reports: z.enum(["first", "last"]),
+      strict: z.optional(z.boolean()),
+      partialChain: z.optional(z.boolean()),
+    }),
+  ),
+  source,
+});
+
 const effects = z.array(
   z.discriminatedUnion("type", [
     z.object({ type: z.literal("output"), stream: z.enum(["stdout", "stderr"]), data }),
@@ -86,6 +105,7 @@ const effects = z.array(
     z.object({ type: z.literal("took"), claims }),
     spawn,
     pipe,
+    tls,
     z.object({ type: z.literal("kill"), pid: id, signal }),
     z.object({ type: z.enum(["resolve", "connect"]), socket, host: text, port, source }),
     z.object({ type: z.literal("listen"), socket, port, host: z.optional(text) }),

@@ -15,6 +15,7 @@ import { Pids } from "./pids";
 import { Process, type ProcessSpec } from "./process";
 import { PROJECT_DIR } from "./protocol";
 import { SharedPipes } from "./shared-pipes";
+import { X509Library } from "./tls/library";
 import type { Workers } from "./workers";
 
 export interface KernelOptions {
@@ -42,6 +43,7 @@ export class Kernel {
   readonly processes = new Map<number, Process>();
   readonly pids = new Pids();
   readonly claims: Claims;
+  readonly x509: X509Library;
   /** Starts the children of programs. Whoever has commands sets it. */
   runCommand: RunCommand = () => "ENOENT";
   /** Running totals, from which a process learns what its own turn caused. */
@@ -58,6 +60,7 @@ export class Kernel {
     this.random = new Random(options.seed);
     this.disk = new Disk(this.clock);
     this.claims = new Claims(this.clock, this.workers);
+    this.x509 = new X509Library(this.clock, this.pace);
     this.network = new Network(this.clock, "warren");
     this.host = {
       files: this.newFileSystem(),

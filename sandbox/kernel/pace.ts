@@ -25,10 +25,14 @@ const IDLE_TURNS_PER_STEP = 20;
 
 export class VirtualPace implements Pace {
   readonly virtualTime = true;
-  /** Settles when the turn that is under way has ended. */
-  turn: Promise<void> | undefined;
+  private readonly holds = new Set<Promise<void>>();
 
   constructor(private readonly clock: Clock) {}
+
+  /** Settles when a turn or a download that is under way has ended. Undefined if the clock may move. */
+  get turn(): Promise<void> | undefined {
+    return this.holds.values().next().value;
+  }
 
   // A turn takes time, or a program that polls without a pause would stop the clock. The longer it polls in vain,
   // the slower its answers come, so that a minute of it costs a thousand turns rather than a million.
@@ -39,9 +43,10 @@ export class VirtualPace implements Pace {
 
   hold(): () => void {
     let resolve: () => void;
-    const turn = (this.turn = new Promise((settle) => (resolve = settle)));
+    const turn = new Promise<void>((settle) => (resolve = settle));
+    this.holds.add(turn);
     return () => {
-      if (this.turn === turn) this.turn = undefined;
+      this.holds.delete(turn);
       resolve();
     };
   }

@@ -4,6 +4,8 @@ import type { Kernel } from "./kernel";
 import { isLoopback, type Caller, type Listener, type NetworkStack } from "./network-stack";
 import type { Effect, Input, SocketErrorCode } from "./protocol";
 import { SOCKET_BUFFER_BYTES, type Socket } from "./socket";
+import { TlsClient } from "./tls/client";
+import type { TlsEffect } from "./tls/protocol";
 
 type SocketEffect = Extract<Effect, { socket: number }>;
 type Dial = Extract<Effect, { type: "resolve" | "connect" }>;
@@ -17,6 +19,7 @@ interface Owner extends Required<Caller> {
 export class ProcessSockets {
   private readonly sockets = new Map<number, Socket>();
   private readonly listeners = new Map<number, Listener>();
+  private readonly handshakes = new Map<number, TlsClient>();
   private readonly waitingForRoom = new Set<Socket>();
   /** A client library shakes hands with none of the learner's code on the stack, so the line that dialled stands in. */
   private readonly dialledAt = new Map<number, SourceLocation | undefined>();
@@ -38,15 +41,18 @@ export class ProcessSockets {
         return this.resolve(effect);
       case "connect":
       case "listen":
+      case "tls":
         this.close(effect.socket);
-        if (this.sockets.size + this.listeners.size >= LIMITS.socketsPerProcess) {
+        if (this.sockets.size + this.listeners.size + this.handshakes.size >= LIMITS.socketsPerProcess) {
           return this.owner.exceed(`it had more than ${LIMITS.socketsPerProcess} connections open`);
         }
+        if (effect.type === "tls") return this.shakeHands(effect);
         return effect.type === "connect" ? this.connect(effect) : this.listen(effect.socket, effect.port, effect.host);
       case "send":
+        if (!socket) return this.handshakes.get(effect.socket)?.receive(effect.data);
         if (effect.source) this.dialledAt.delete(effect.socket);
-        socket?.write(effect.data, effect.source ?? this.dialledAt.get(effect.socket));
-        if ((socket?.backlog ?? 0) <= LIMITS.socketBacklogBytes) return;
+        socket.write(effect.data, effect.source ?? this.dialledAt.get(effect.socket));
+        if (socket.backlog <= LIMITS.socketBacklogBytes) return;
         return this.owner.exceed(`it sent ${mebibytes(LIMITS.socketBacklogBytes)} more than the other side would take`);
       case "shutdown":
         return socket?.shutdown();
@@ -103,6 +109,11 @@ export class ProcessSockets {
     });
   }
 
+  private shakeHands(effect: TlsEffect): void {
+    const { kernel, owner } = this;
+    this.handshakes.set(effect.socket, new TlsClient(kernel, owner.pid, effect, (answer) => owner.give(answer)));
+  }
+
   private refuse({ socket, host: dialled, port, source }: Dial, code: SocketErrorCode, address?: string): void {
     const { kernel } = this;
     const { pid } = this.owner;
@@ -155,6 +166,7 @@ export class ProcessSockets {
     const open = this.sockets.get(id) ?? this.listeners.get(id);
     this.sockets.delete(id);
     this.listeners.delete(id);
+    this.handshakes.delete(id);
     this.dialledAt.delete(id);
     open?.close();
   }

@@ -9,6 +9,7 @@ import type { Signal, SourceLocation } from "../events/values";
 import type { Package } from "../packages/package";
 import type { FileImage, FileOperation, InodeState } from "./files/protocol";
 import type { PipeEffect, PipeInput } from "./shared-pipes";
+import type { TlsAnswer, TlsEffect } from "./tls/protocol";
 
 export const PROJECT_DIR = "/home/student/lab";
 
@@ -25,6 +26,7 @@ export type Input =
   /** The first process of a container gets only the signals for which it has a handler. */
   | { type: "signal"; signal: Signal; ifHandled?: boolean }
   | PipeInput
+  | TlsAnswer
   | { type: "spawned"; pid: number }
   | { type: "spawn-error"; pid: number; code: "ENOENT" | "EACCES" | "EAGAIN" }
   /** After a signal, `code` is 128 plus its number. All that the child wrote has arrived by now. */
@@ -71,6 +73,7 @@ export type Effect =
   | { type: "took"; claims: string[] }
   | Spawn
   | PipeEffect
+  | TlsEffect
   | { type: "kill"; pid: number; signal: Signal }
   /** Answered by `resolved` or `ENOTFOUND`. The port only says what the name was wanted for. */
   | { type: "resolve"; socket: number; host: string; port: number; source?: SourceLocation }

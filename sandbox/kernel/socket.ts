@@ -82,6 +82,12 @@ export class Socket {
     this.setReading(true);
   }
 
+  /** Stops reading, and leaves these bytes for whoever attaches next. */
+  putBack(bytes: Uint8Array, source?: SourceLocation): void {
+    this.paused = true;
+    if (bytes.length > 0) this.held.unshift(() => this.receive(bytes, source));
+  }
+
   setReading(reading: boolean): void {
     this.paused = !reading;
     for (const deliver of reading ? this.held.splice(0) : []) deliver();

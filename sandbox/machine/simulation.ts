@@ -34,8 +34,10 @@ export class Simulation {
   async runUntil(condition: () => boolean, withinMs: number): Promise<boolean> {
     const limitMs = this.clock.now() + withinMs;
     do {
-      await this.pace.turn;
-      await this.host.nextTask();
+      do {
+        await this.pace.turn;
+        await this.host.nextTask();
+      } while (this.pace.turn);
       if (condition()) return true;
     } while (this.clock.step(limitMs));
     return condition();

@@ -7,7 +7,7 @@ import { ToolError } from "../shell/tool-error";
 const TOPICS = [
   ["Programs", "python  node  npx tsx  pip  npm  bash  source"],
   ["RabbitMQ", "rabbitmqctl  rabbitmq-plugins  rabbitmqadmin  curl  nc"],
-  ["", "docker  docker compose  (simulated)"],
+  ["", "docker  docker compose  openssl  (simulated)"],
   ["Files", "ls  cd  pwd  cat  cp  mv  rm  mkdir  touch"],
   ["Text", "echo  printf  grep  head  tail -f  wc  sort"],
   ["", "uniq  cut  sed  tr  tee  seq  xargs"],

@@ -15,6 +15,7 @@ import { wget } from "./http/wget";
 import { consoleScript, packagesOf } from "./installing";
 import { NETWORK_TOOLS } from "./network";
 import { nest, npm, npx, tsc } from "./npm";
+import { openssl } from "./openssl/openssl";
 import { pip, python, virtualEnvironment } from "./pip";
 import { PROCESS_TOOLS } from "./processes";
 import { RABBITMQ_TOOLS } from "./rabbitmq";
@@ -41,6 +42,7 @@ const TOOLS = new Map<string, Tool>(
     rabbitmqadmin,
     curl,
     wget,
+    openssl,
     sed,
     pip,
     pip3: pip,

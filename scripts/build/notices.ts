@@ -24,6 +24,7 @@ const UNIMPORTED = [
   "next",
   "@swc/helpers",
   "amqplib",
+  "asn1js",
   "dotenv",
   "@sqlite.org/sqlite-wasm",
   ...["react", "react-dom", "react-server-dom-turbopack", "scheduler", "process"].map(

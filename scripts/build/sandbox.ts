@@ -1,5 +1,6 @@
 import type { Plugin } from "esbuild";
 import path from "node:path";
+import { X509_ASSET } from "../../sandbox/kernel/tls/library";
 import { ASSETS, bundleForBrowser, type BuildStep } from "./step";
 
 const output = path.join(ASSETS, "sandbox");
@@ -13,16 +14,33 @@ const englishOnly: Plugin = {
     })),
 };
 
+/** Leaves the `import()` of the code for certificates to the browser, which finds it beside the machine's script. */
+const x509OnFirstUse: Plugin = {
+  name: "x509-on-first-use",
+  setup: (build) =>
+    build.onResolve({ filter: /\/x509$/ }, ({ kind, importer }) =>
+      kind === "dynamic-import"
+        ? { path: `./${path.basename(X509_ASSET)}`, external: true }
+        : { errors: [{ text: `${importer} may import only the types of sandbox/x509.` }] },
+    ),
+};
+
 export const step: BuildStep = {
   output,
-  run: () =>
-    bundleForBrowser({
+  async run() {
+    await bundleForBrowser({
+      entryPoints: ["sandbox/x509/index.ts"],
+      outfile: path.join(ASSETS, X509_ASSET),
+      format: "esm",
+    });
+    await bundleForBrowser({
       entryPoints: {
         machine: "sandbox/host/machine-worker.ts",
         frame: "sandbox/host/frame-main.ts",
         headless: "sandbox/host/headless-page.ts",
       },
       outdir: output,
-      plugins: [englishOnly],
-    }),
+      plugins: [englishOnly, x509OnFirstUse],
+    });
+  },
 };

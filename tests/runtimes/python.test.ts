@@ -385,8 +385,8 @@ describe("what the sandbox lacks", () => {
 
   test.each([
     [
-      "TLS",
-      "import pika, ssl\npika.BlockingConnection(pika.ConnectionParameters(port=5672, ssl_options=pika.SSLOptions(ssl.create_default_context())))",
+      "a TLS server",
+      "import socket, ssl\nssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).wrap_socket(socket.socket(), server_side=True)",
     ],
     [
       "one connection in two processes",

@@ -1,6 +1,7 @@
 import type { NodeState, NodeStatus } from "../../events/broker-events";
 import type { Broker } from "../broker";
 import type { Connection } from "../connection/connection";
+import { USUAL_MECHANISMS } from "../connection/handshake";
 import { Link } from "../connection/link";
 import type { Release } from "../release";
 import type { BrokerSocket, Peer, Transport } from "../transport";
@@ -32,6 +33,8 @@ export class Node {
   cookie = "";
   /** Those that are enabled, by RabbitMQ's names. */
   plugins: ReadonlySet<string> = new Set();
+  /** The ways to log in that it is configured with. */
+  mechanisms = USUAL_MECHANISMS;
   /** How its shovels reach another host. Undefined from it means that nothing answers. */
   dial?: (host: string, port: number, transport: Transport, label: string) => BrokerSocket | undefined;
   surroundings: Surroundings = { find: (name) => this.broker.node(name), reaches: () => true };

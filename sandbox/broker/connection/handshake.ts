@@ -5,6 +5,7 @@ import type { Method } from "../../amqp/methods";
 import { encodeText } from "../../amqp/text";
 import type { Broker } from "../broker";
 import type { Node } from "../cluster/node";
+import { CERTIFICATE_LOGIN_PLUGIN } from "../plugins";
 import type { Peer } from "../transport";
 import { internalUser, type User } from "../users";
 import type { Vhost } from "../vhost";
@@ -12,6 +13,8 @@ import type { Outbox } from "./outbox";
 
 /** The largest frame until another size is agreed, and the smallest that can be. */
 export const MIN_FRAME_BYTES = 8192;
+
+export const USUAL_MECHANISMS: readonly string[] = ["PLAIN", "AMQPLAIN", "ANONYMOUS"];
 
 const CAPABILITIES = [
   "publisher_confirms",
@@ -65,6 +68,14 @@ export class Handshake {
     );
   }
 
+  private get mechanisms(): readonly string[] {
+    const { node, peer } = this;
+    if (peer.isInternal) return USUAL_MECHANISMS;
+    return node.mechanisms.filter(
+      (name) => name !== "EXTERNAL" || (peer.tls && node.plugins.has(CERTIFICATE_LOGIN_PLUGIN)),
+    );
+  }
+
   /** Whether the client said that it understands an extension. */
   supports(capability: string): boolean {
     const capabilities = this.clientProperties.get("capabilities");
@@ -77,7 +88,7 @@ export class Handshake {
       versionMajor: 0,
       versionMinor: 9,
       serverProperties: serverProperties(this.node),
-      mechanisms: "PLAIN AMQPLAIN ANONYMOUS",
+      mechanisms: this.mechanisms.join(" "),
       locales: "en_US",
     });
   }
@@ -94,7 +105,9 @@ export class Handshake {
   private logIn({ clientProperties, mechanism, response }: Method<"connection.start-ok">): void {
     this.clientProperties = clientProperties;
     this.mechanism = mechanism;
-    const [name, password] = credentials(mechanism, response);
+    if (!this.mechanisms.includes(mechanism))
+      throw new AmqpError("COMMAND_INVALID", `unknown authentication mechanism '${mechanism}'`);
+    const [name, password] = credentials(mechanism, response, this.peer);
     this.userName = name;
     this.user = this.peer.isInternal
       ? internalUser(this.broker.vhosts.keys())
@@ -143,11 +156,9 @@ export function unexpectedMethod(state: string): AmqpError {
   return new AmqpError("CHANNEL_ERROR", `unexpected method in connection state ${state}`);
 }
 
-function credentials(mechanism: string, response: string): [name: string, password: string] {
+function credentials(mechanism: string, response: string, { tls }: Peer): [name: string, password: string | null] {
   if (mechanism === "ANONYMOUS") return ["guest", "guest"];
-  if (mechanism !== "PLAIN" && mechanism !== "AMQPLAIN") {
-    throw new AmqpError("COMMAND_INVALID", `unknown authentication mechanism '${mechanism}'`);
-  }
+  if (mechanism === "EXTERNAL") return tls?.client?.userName ? [tls.client.userName, null] : ["", ""];
   const [name, password] = mechanism === "PLAIN" ? response.split("\0").slice(1) : loginTable(response);
   if (name === undefined || password === undefined)
     throw new AmqpError("SYNTAX_ERROR", `invalid ${mechanism} response`);

@@ -8,6 +8,13 @@ export const FIELD_OUT_OF_RANGE: Omit<KnownError, "pattern"> = {
 
 export const COMMON_ERRORS: KnownError[] = [
   {
+    pattern: /SASL mechanism \w+ is not provided|\bAuthenticationError\b.*\b(EXTERNAL|PLAIN)\b(?!\. For)/,
+    id: "mechanism-not-offered",
+    title: "The broker does not offer that way to log in",
+    message:
+      "`EXTERNAL` is offered only over TLS, with the plugin `rabbitmq_auth_mechanism_ssl` enabled and a line such as `auth_mechanisms.1 = EXTERNAL`. Such lines replace the usual list, so name `PLAIN` too if passwords are still used.",
+  },
+  {
     pattern:
       /IncompatibleProtocolError|Socket closed abruptly during opening handshake|Frame size \d+ exceeds|Invalid frame/,
     id: "not-amqp",

@@ -25,7 +25,9 @@ function whyNobodyAnswered({
   const cure =
     port === AMQP_PORT
       ? "The broker is not running, or its container does not publish that port: look at `docker ps`."
-      : `AMQP is on port ${AMQP_PORT}, unless the container publishes it elsewhere; 15672 is the management UI, and 5671 is TLS.`;
+      : port === AMQP_PORT - 1
+        ? "RabbitMQ opens this TLS port only if rabbitmq.conf has `listeners.ssl.default = 5671` and a certificate, and its container must publish it. Plain AMQP is on port 5672."
+        : `AMQP is on port ${AMQP_PORT}, unless the container publishes it elsewhere; 15672 is the management UI, and 5671 is TLS.`;
   return {
     id: "connection-refused",
     title: "Nothing is listening there",
@@ -69,7 +71,16 @@ export const connecting: Rule = ({ world, tell }) => {
         event.type === "connection.opened" && event.user === user && event.vhost === vhost;
       const common = { severity: "error", source, subject: `${user} ${vhost}`, isMendedBy } as const;
       const skipped = [...unseeded].find(([, name]) => name === user)?.[0];
-      if (reason === "login" && skipped !== undefined) {
+      if (reason === "login" && error?.text.includes("EXTERNAL")) {
+        tell({
+          ...common,
+          id: "certificate-login-refused",
+          title: "The certificate names no user",
+          message: user
+            ? `The broker took the name ${code(user)} from the client's certificate, and has no such user. Add one of exactly that name, or choose another part of the certificate with \`ssl_cert_login_from\`, such as \`common_name\`.`
+            : "`EXTERNAL` takes the user's name from the client's certificate, and the broker got none. It asks for one only with `ssl_options.verify = verify_peer`, and the client needs both its certificate and its key.",
+        });
+      } else if (reason === "login" && skipped !== undefined) {
         tell({
           ...common,
           id: "no-default-user",

@@ -20,6 +20,8 @@ const KNOWN_ERRORS = new Map([
 export const programErrors: Rule = ({ world, tell }) => {
   /** These wait, because a crash prints its error too, and then comes with its line. */
   const printed = new Map<number, KnownError>();
+  /** By time, since behind a proxy the broker cannot tell whose handshake it was. */
+  let tlsFailedAt = -Infinity;
 
   function knownTo(pid: number): KnownError[] {
     const program = world.processes.get(pid);
@@ -27,7 +29,7 @@ export const programErrors: Rule = ({ world, tell }) => {
     const library = program.library ?? usualLibraryOf(program.started.runtime);
     const known = [...((library && KNOWN_ERRORS.get(library)) ?? []), ...COMMON_ERRORS];
     // A refusal can end the handshake as abruptly as a foreign server does, and has a note of its own.
-    return program.refused ? known.filter(({ id }) => id !== "not-amqp") : known;
+    return program.refused || tlsFailedAt >= program.started.at ? known.filter(({ id }) => id !== "not-amqp") : known;
   }
 
   function explain(pid: number, { id, title, message }: KnownError, source?: SourceLocation): void {
@@ -35,6 +37,8 @@ export const programErrors: Rule = ({ world, tell }) => {
   }
 
   return {
+    "tls.failed": ({ at }) => void (tlsFailedAt = at),
+
     output({ pid, text }) {
       if (printed.has(pid)) return;
       const known = knownTo(pid).find(({ pattern, onlyUncaught }) => !onlyUncaught && pattern.test(text));

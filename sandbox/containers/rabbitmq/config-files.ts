@@ -48,8 +48,18 @@ function fromErlang(application: string, name: string, term: Term, place: string
   if (name === "loopback_users" && Array.isArray(term)) {
     return [entry("loopback_users", "none"), ...term.map((user) => entry(`loopback_users.${String(user)}`, "true"))];
   }
-  if (name === "tcp_listeners")
-    return [term].flat().map((listener, index) => entry(`listeners.tcp.${index}`, listener));
+  const list = (prefix: string, items: Term): Entry[] =>
+    [items].flat().map((item, index) => entry(`${prefix}.${index}`, item));
+  if (name === "tcp_listeners" || name === "ssl_listeners") {
+    const key = `listeners.${name.slice(0, 3)}`;
+    return term.length === 0 ? [entry(key, "none")] : list(key, term);
+  }
+  if (name === "auth_mechanisms") return list(name, term);
+  if (name === "ssl_options") {
+    return pairs(name).flatMap((pair) =>
+      pair.key.endsWith(".versions") ? list(pair.key, pair.value.split(":")) : pair,
+    );
+  }
   if (name === "disk_free_limit") return [entry(`${name}.absolute`, Array.isArray(term) ? "0" : term)];
   if (name === "vm_memory_high_watermark")
     return [Array.isArray(term) ? entry(`${name}.absolute`, term[1]!) : entry(`${name}.relative`, term)];

@@ -18,7 +18,14 @@ export function logEntryOf(event: BrokerEvent): [Level, string] | undefined {
       ];
     }
     case "connection.refused":
-      if (event.reason === "login") return ["error", `PLAIN login refused: user '${event.user}' - invalid credentials`];
+      if (event.reason === "login") {
+        const mechanism = /mechanism (\w+)/.exec(event.error?.text ?? "")?.[1];
+        const reason =
+          mechanism === "EXTERNAL" && !event.user
+            ? "no peer certificate, or no name in it"
+            : `user '${event.user}' - invalid credentials`;
+        return ["error", `${mechanism} login refused: ${reason}`];
+      }
       return ["error", `Error on AMQP connection (${event.label}): ${event.error?.text ?? "bad header"}`];
     case "connection.closed": {
       const closing = `closing AMQP connection ${event.connection}`;

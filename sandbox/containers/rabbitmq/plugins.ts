@@ -1,4 +1,10 @@
-import { CONSISTENT_HASH_PLUGIN, PROMETHEUS_PLUGIN, SHOVEL_MANAGEMENT_PLUGIN, SHOVEL_PLUGIN } from "../../broker";
+import {
+  CERTIFICATE_LOGIN_PLUGIN,
+  CONSISTENT_HASH_PLUGIN,
+  PROMETHEUS_PLUGIN,
+  SHOVEL_MANAGEMENT_PLUGIN,
+  SHOVEL_PLUGIN,
+} from "../../broker";
 import type { FileSystem } from "../../kernel/file-system";
 import { ToolError } from "../../shell/tool-error";
 import { NotSimulated } from "../errors";
@@ -12,6 +18,7 @@ export const MANAGEMENT_PLUGIN = "rabbitmq_management";
 export const PLUGINS: Record<string, string[]> = {
   [MANAGEMENT_PLUGIN]: ["rabbitmq_management_agent", "rabbitmq_web_dispatch"],
   rabbitmq_management_agent: [],
+  [CERTIFICATE_LOGIN_PLUGIN]: [],
   [CONSISTENT_HASH_PLUGIN]: [],
   [SHOVEL_PLUGIN]: [],
   [SHOVEL_MANAGEMENT_PLUGIN]: [MANAGEMENT_PLUGIN, SHOVEL_PLUGIN],

@@ -1,11 +1,21 @@
 import { join } from "pathe";
-import { configuredRelease, PROMETHEUS_PLUGIN, releaseFor, type Broker, type Node, type Release } from "../../broker";
+import {
+  configuredRelease,
+  PROMETHEUS_PLUGIN,
+  releaseFor,
+  USUAL_MECHANISMS,
+  type PeerTls,
+  type Broker,
+  type Node,
+  type Release,
+} from "../../broker";
 import type { BrokerEvent } from "../../events/broker-events";
 import { FileError } from "../../kernel/file-system";
 import { isLoopback, LOOPBACK_ADDRESS, type Caller, type Listener } from "../../kernel/network-stack";
 import { isFatal } from "../../kernel/signals";
 import type { Socket } from "../../kernel/socket";
 import { SIGNAL_EXIT_CODES, writeText, type Signal } from "../../kernel/streams";
+import { TlsServer } from "../../kernel/tls/server";
 import { ToolError } from "../../shell/tool-error";
 import type { Timer } from "../../time/clock";
 import type { Container } from "../container";
@@ -19,6 +29,7 @@ import { MANAGEMENT_PLUGIN, readPlugins, withDependencies } from "./plugins";
 import { adjustDefaults, loadDefinitions } from "./seed";
 import { AMQP_PORT, DATA_FOLDER, readSettings, Settings, type ListenerAddress } from "./settings";
 import { dialOver } from "./shovel-link";
+import { checkTlsSettings, tlsOptionsOf } from "./tls-port";
 
 /** When a node has read its settings, and when it opens its ports. A little under five seconds, so that `sleep 5` is enough. */
 const BOOT = { settingsMs: 1000, readyMs: 4800 };
@@ -120,6 +131,7 @@ export class RabbitService implements Server {
 
   private configure(): void {
     this.settings = readSettings(this.container.guest.host.files, this.env);
+    checkTlsSettings(this.settings, this.container.guest.host.files);
     this.reloadPlugins();
     this.write("info", `Starting RabbitMQ ${this.release.version} (simulated)`);
     this.write("info", `node           : ${this.nodeName}`);
@@ -139,6 +151,7 @@ export class RabbitService implements Server {
     const memoryBytes = Math.min(settings.limits.memoryBytes ?? Infinity, usualLimits.memoryBytes);
     Object.assign(node.broker.limits, usualLimits, settings.limits, { memoryBytes });
     node.plugins = new Set(this.plugins);
+    node.mechanisms = [...(settings.mechanisms?.values() ?? USUAL_MECHANISMS)];
     node.dial = dialOver(container.network.stack);
     node.start();
     node.setMemoryLimit(memoryBytes);
@@ -194,14 +207,28 @@ export class RabbitService implements Server {
 
   private ports(node: Node): Port[] {
     const { amqpListeners, management } = this.settings;
-    const amqp = [...(amqpListeners?.values() ?? [{ address: "", port: AMQP_PORT }])].map((address): Port => ({
-      ...address,
-      title: "TCP listener",
-      accept: (socket, caller) => {
-        this.container.engine.rabbitNodes.notice(node.broker);
-        serveAmqp(node, socket, { ...this.peerOf(socket), ...caller });
-      },
-    }));
+    const serve = (socket: Socket, caller: Caller, tls?: PeerTls): void => {
+      this.container.engine.rabbitNodes.notice(node.broker);
+      serveAmqp(node, socket, { ...this.peerOf(socket), ...caller, tls });
+    };
+    const secure = (socket: Socket, caller: Caller): TlsServer => {
+      const { engine, guest } = this.container;
+      const log = (text: string): void => this.write("notice", text);
+      const options = tlsOptionsOf(this.settings, guest.host.files, log, (tls) => serve(socket, caller, tls));
+      return new TlsServer(engine.kernel, socket, caller, options);
+    };
+    const amqp = [
+      ...[...(amqpListeners?.values() ?? [{ address: "", port: AMQP_PORT }])].map((address): Port => ({
+        ...address,
+        title: "TCP listener",
+        accept: serve,
+      })),
+      ...[...this.settings.tls.listeners.values()].map((address): Port => ({
+        ...address,
+        title: "TLS (SSL) listener",
+        accept: (socket, caller) => this.unlessPaused(() => secure(socket, caller)),
+      })),
+    ];
     const http: Port = {
       ...management,
       title: "management HTTP listener",

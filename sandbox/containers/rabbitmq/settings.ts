@@ -4,6 +4,7 @@ import type { Broker } from "../../broker";
 import type { FileSystem } from "../../kernel/file-system";
 import { ToolError } from "../../shell/tool-error";
 import { NotSimulated } from "../errors";
+import { ALT_NAME_TYPES, type CertificateLogin, LOGIN_SOURCES } from "./certificate-login";
 import { readEntries, type Entry } from "./config-files";
 
 export const AMQP_PORT = 5672;
@@ -26,6 +27,18 @@ export class Settings {
   readonly values = new Map<string, string>();
   /** By the last part of their key. Undefined for the usual one. */
   amqpListeners: Map<string, ListenerAddress> | undefined;
+  readonly tls = {
+    listeners: new Map<string, ListenerAddress>(),
+    verifiesPeer: false,
+    needsPeerCertificate: false,
+    depth: 10,
+    /** Undefined for all. */
+    versions: undefined as Set<string> | undefined,
+    handshakeTimeoutMs: 5000,
+    login: { from: "distinguished_name" } as CertificateLogin,
+  };
+  /** By the last part of their key. Undefined for the usual ones. */
+  mechanisms: Map<string, string> | undefined;
   readonly management: ListenerAddress = { address: "", port: MANAGEMENT_PORT };
   readonly metrics: ListenerAddress = { address: "", port: METRICS_PORT };
   metricsPerObject = false;
@@ -58,6 +71,11 @@ function boolean(value: string): boolean {
   return value === "true";
 }
 
+function oneOf<Word extends string>(words: readonly Word[], value: string): Word {
+  if (!words.includes(value as Word)) throw new Invalid(`one of ${words.join(", ")}`);
+  return value as Word;
+}
+
 function bytes(value: string): number {
   const [, amount, prefix = "", binary] = /^(\d+)(?:([kmgt])(i)?b?|b)?$/i.exec(value) ?? [];
   if (!amount) throw new Invalid("a size such as 512MB");
@@ -82,7 +100,44 @@ const onlyIf =
   (_, value) =>
     usual.test(value);
 
+const TLS: [key: RegExp, apply: Apply][] = [
+  [/^listeners\.ssl$/, onlyIf(/^none$/)],
+  [/^listeners\.ssl\.(\w+)$/, ({ tls }, value, name) => tls.listeners.set(name, listener(value))],
+  // The files are read for each connection. The others choose how bytes are encrypted, and none are.
+  [/^ssl_options\.(?:cacertfile|certfile|keyfile|password)$/, () => true],
+  [
+    /^ssl_options\.(?:ciphers\.\w+|honor_(?:cipher|ecc)_order|client_renegotiation|secure_renegotiate|reuse_sessions|log_alert|log_level|bypass_pem_cache)$/,
+    () => true,
+  ],
+  [
+    /^ssl_options\.verify$/,
+    ({ tls }, value) => void (tls.verifiesPeer = oneOf(["verify_peer", "verify_none"], value) === "verify_peer"),
+  ],
+  [/^ssl_options\.fail_if_no_peer_cert$/, ({ tls }, value) => void (tls.needsPeerCertificate = boolean(value))],
+  [/^ssl_options\.depth$/, ({ tls }, value) => (tls.depth = integer(value))],
+  [
+    /^ssl_options\.versions\.\w+$/,
+    ({ tls }, value) => (tls.versions ??= new Set()).add(oneOf(["tlsv1.3", "tlsv1.2", "tlsv1.1", "tlsv1"], value)),
+  ],
+  [/^ssl_handshake_timeout$/, ({ tls }, value) => (tls.handshakeTimeoutMs = integer(value))],
+  [
+    /^ssl_cert_login_from$/,
+    ({ tls }, value) => (tls.login.from = oneOf(LOGIN_SOURCES, value.replace("_alt_", "_alternative_"))),
+  ],
+  [
+    /^ssl_cert_login_san_type$/,
+    ({ tls }, value) => Object.hasOwn(ALT_NAME_TYPES, value) && (tls.login.altNameType = value),
+  ],
+  [/^ssl_cert_login_san_index$/, ({ tls }, value) => (tls.login.altNameIndex = integer(value))],
+  [
+    /^auth_mechanisms\.(\w+)$/,
+    (settings, value, name) =>
+      /^(PLAIN|AMQPLAIN|ANONYMOUS|EXTERNAL)$/.test(value) && (settings.mechanisms ??= new Map()).set(name, value),
+  ],
+];
+
 const APPLIED: [key: RegExp, apply: Apply][] = [
+  ...TLS,
   [/^listeners\.tcp$/, (settings, value) => value === "none" && (settings.amqpListeners = new Map())],
   [
     /^listeners\.tcp\.(\w+)$/,
@@ -138,7 +193,6 @@ const APPLIED: [key: RegExp, apply: Apply][] = [
   ],
   [/^disk_free_limit\.absolute$/, (_, value) => bytes(value) < FREE_DISK_BYTES],
   [/^disk_free_limit\.relative$/, (_, value) => Number(value) * MACHINE_MEMORY_BYTES < FREE_DISK_BYTES],
-  [/^auth_mechanisms\.\d+$/, onlyIf(/^(PLAIN|AMQPLAIN|ANONYMOUS)$/)],
   [/^auth_backends\.\d+$/, onlyIf(/internal$/)],
   [/^(?:proxy_protocol|management\.(?:listener\.ssl|disable_stats|disable_basic_auth))$/, onlyIf(/^false$/)],
   [
@@ -169,10 +223,10 @@ const NOT_SIMULATED =
   anyOf(`amqp1_0 anonymous_login_pass anonymous_login_user auth_backends auth_cache auth_http auth_ldap
   auth_oauth2 aws channel_max_per_node cluster_exchange_limit cluster_queue_limit connection_max credential_validator
   default_limits default_policies default_users definitions deprecated_features event_exchange exchange_types
-  initial_frame_max kernel link_max_per_session listeners.ssl management message_interceptors metadata_store mqtt net_ticktime
+  initial_frame_max kernel link_max_per_session management message_interceptors metadata_store mqtt net_ticktime
   password_hashing_module prevent_startup_if_node_was_reset product queue_leader_locator queue_master_locator queue_types
   quorum_queue ranch_connection_max runtime_parameters session_max_per_connection shovel ssl_allow_poodle_attack
-  ssl_cert_login_from ssl_cert_login_san_index ssl_cert_login_san_type ssl_handshake_timeout ssl_options stomp stream
+  ssl_options stomp stream
   tracing trust_store vhost_max web_mqtt web_stomp`);
 
 function applyEntry(settings: Settings, { key, value, place }: Entry): void {

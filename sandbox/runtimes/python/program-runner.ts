@@ -120,8 +120,8 @@ export class ProgramRunner {
       take: () => mail.shift()!,
       emit(text) {
         const effect = JSON.parse(text) as Effect;
-        const isTraced = effect.type === "resolve" || effect.type === "connect" || effect.type === "unsupported";
-        link.emit(isTraced ? { source: callingLine(module), ...effect } : effect);
+        const isTraced = ["resolve", "connect", "tls", "unsupported"].includes(effect.type);
+        link.emit(isTraced ? ({ source: callingLine(module), ...effect } as Effect) : effect);
       },
       send: (socket, data) => link.send(socket, data, callingLine(module)),
       writePipe: (pipe, data) => link.emit({ type: "pipe", op: "write", pipe, data }),

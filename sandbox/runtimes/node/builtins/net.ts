@@ -8,7 +8,7 @@ import { EventEmitter } from "./events";
 import { stream } from "./stream";
 import { timers, type Timeout } from "./timers";
 
-type Done = (error?: Error | null) => void;
+export type Done = (error?: Error | null) => void;
 type Accepted = Extract<SocketInput, { type: "accepted" }>;
 type Listener = (...args: never[]) => void;
 
@@ -48,7 +48,7 @@ function socketError(code: SocketErrorCode, host: string, port: number, during =
 }
 
 /** Takes `(options)` or `(port, host)`, either with a callback last. */
-function readAddress(args: unknown[]): Address & { port: number; callback?: () => void } {
+export function readAddress(args: unknown[]): Address & { port: number; callback?: () => void } {
   const [first, second] = args.filter((argument) => typeof argument !== "function");
   const address = (
     typeof first === "object" ? first : { port: first, host: typeof second === "string" ? second : undefined }
@@ -159,6 +159,12 @@ export class Socket extends stream.Duplex {
     done(error);
   }
 
+  /** Null is the end. */
+  protected arrive(chunk: Buffer | null): void {
+    this.push(chunk);
+    if (!chunk) this.read(0);
+  }
+
   #open(id?: number): number {
     this.#id = running().sockets.open((input) => this.#receive(input), id);
     if (this.#referenced) this.ref();
@@ -169,7 +175,7 @@ export class Socket extends stream.Duplex {
     this.#idleTimer?.refresh();
     if (input.type === "data") {
       this.bytesRead += input.data.length;
-      this.push(asBuffer(input.data));
+      this.arrive(asBuffer(input.data));
     } else if (input.type === "connected") {
       const { remoteAddress, localAddress, localPort } = input;
       Object.assign(this, { connecting: false, remoteAddress, localAddress, localPort });
@@ -178,8 +184,7 @@ export class Socket extends stream.Duplex {
     } else if (input.type === "end") {
       // Nothing more can arrive, so the socket no longer keeps the program alive.
       this.unref();
-      this.push(null);
-      this.read(0);
+      this.arrive(null);
     } else if (input.type === "socket-error") {
       const during = running().loop.wokeAt - this.#wroteAfterBlockAt < LONG_BLOCK_MS ? "write" : "read";
       this.destroy(socketError(input.code, input.address ?? this.#host, this.remotePort!, during));
@@ -292,15 +297,3 @@ export const net = {
   isIPv4,
   isIPv6,
 };
-
-/** Nothing here speaks TLS. A refusal or an unknown host is reported as usual, since that comes first. */
-export function connectWithTls(...args: unknown[]): Socket {
-  const { host, port } = readAddress(args);
-  const socket = connect({ host, port });
-  return socket.prependOnceListener("connect", () => {
-    socket.removeAllListeners("connect");
-    socket.destroy(running().unsupported("TLS", "Use amqp:// or http:// instead."));
-  });
-}
-
-export const tls = { connect: connectWithTls };

@@ -10,7 +10,7 @@ from . import packages
 # Modules copy what they import, so each seam is replaced before its users load.
 SEAMS = """
     system threads errors signals stdio network tracebacks files pipes processes fork packages unsupported
-    key_derivation sqlite_threads dbm
+    key_derivation sqlite_threads dbm tls
 """.split()
 
 # Compiling a module takes far longer than a whole short program, so the usual ones are loaded once.

@@ -46,13 +46,6 @@ def report_missing_package(error: BaseException, source: machine.Message) -> Non
         print(f"\n{_explain(feature, advice)}", file=sys.stderr)
 
 
-def _refuse_tls(*_args: object, **_options: object) -> NoReturn:
-    refuse("TLS", "Connect without it: nothing leaves this machine.")
-
-
 def install() -> None:
     # Pyodide's own would reach for JavaScript. False is what a computer without a browser answers.
     replace(importlib.import_module("webbrowser"), open=lambda *_args, **_options: False)
-    # Not imported above, because it would load `socket` before that module's seams are in place.
-    ssl = importlib.import_module("ssl")
-    replace(ssl.SSLContext, wrap_socket=_refuse_tls, wrap_bio=_refuse_tls)

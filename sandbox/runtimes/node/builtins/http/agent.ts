@@ -1,6 +1,7 @@
 import { running } from "../../running";
 import { EventEmitter } from "../events";
-import { net, tls, type Socket } from "../net";
+import { net, type Socket } from "../net";
+import { tls } from "../tls";
 
 export interface ConnectionOptions {
   host?: string;
