@@ -16,3 +16,6 @@ harmless:
   - reason: Its work is done by then, and the exercise does not ask it to end.
     mutants:
       - "submit.js: drop await connection.close()"
+  - reason: The line still holds the body, and the exercise does not ask for plain text.
+    mutants:
+      - "printer.py: leave bytes undecoded *"

@@ -181,8 +181,11 @@ check("times-out", { title: "The client gives up after ten seconds", points: 2 }
   const { client, requests } = await ask(lab, lab.words(3));
   const [answered, slow, silent] = requests as [Message, Message, Message];
   reply(lab, answered, "result");
-  await lab.advance("5s");
-  reply(lab, slow, "progress");
+  // Progress neither buys more time, nor ends the wait when it comes late.
+  for (const ms of [5000, 9200]) {
+    await lab.advance(`${Math.max(0, slow.at + ms - lab.now)}ms`);
+    reply(lab, slow, "progress");
+  }
   const line = await lab.expect(client).toPrint([slow.body, "Timed out"], "Do not wait for ever.");
   const seconds = (line.at - slow.at) / 1000;
   lab.require(seconds > 9.5 && seconds < 11.5, {

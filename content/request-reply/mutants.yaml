@@ -31,3 +31,6 @@ harmless:
   - reason: The line still holds the body, and the exercise does not ask for plain text.
     mutants:
       - "client.py: leave bytes undecoded *"
+  - reason: As a key, a buffer stands for its text.
+    mutants:
+      - "server.js: leave bytes undecoded *"

@@ -8,8 +8,8 @@ interface KnownCheck {
   programs: string[];
   /** By file: how often it was tried on a mutant of that, and how often it killed one. */
   record: Map<string, { tries: number; kills: number }>;
-  spentMs: number;
-  runs: number;
+  /** How long it took when it last passed. A kill ends it early, so the time of one says little. */
+  passMs: number;
 }
 
 /** Finds a check that an altered solution fails, with as few and as short runs as it can. */
@@ -23,7 +23,7 @@ export class Judge {
     private readonly standalone: string[],
   ) {
     this.checks = verdict.checks.flatMap(({ id, points, programs }) =>
-      programs && points > 0 ? { id, programs, record: new Map(), spentMs: 0, runs: 0 } : [],
+      programs && points > 0 ? { id, programs, record: new Map(), passMs: 0 } : [],
     );
   }
 
@@ -37,9 +37,8 @@ export class Judge {
       const result = (await sandbox.check(request)).checks[0]!;
       const { tries = 0, kills = 0 } = check.record.get(key) ?? {};
       check.record.set(key, { tries: tries + 1, kills: kills + Number(result.outcome !== "passed") });
-      check.spentMs += performance.now() - began;
-      check.runs++;
       if (result.outcome !== "passed") return result;
+      check.passMs = performance.now() - began;
     }
     return undefined;
   }
@@ -52,8 +51,8 @@ export class Judge {
   }
 }
 
-/** Kills to be expected for each millisecond. A check that has not been timed comes first. */
-function killRate({ record, spentMs, runs }: KnownCheck, key: string): number {
+/** Kills to be expected for each millisecond. A check that has never passed comes first. */
+function killRate({ record, passMs }: KnownCheck, key: string): number {
   const { tries = 0, kills = 0 } = record.get(key) ?? {};
-  return (kills + 1) / (tries + 2) / ((spentMs + 1) / (runs + 1));
+  return (kills + 1) / (tries + 2) / (passMs + 1);
 }
