@@ -29,6 +29,7 @@ export async function runClass(course: string, data: string, ...options: string[
     });
   });
   return {
+    pid: child.pid!,
     students: students!,
     instructor: instructor!,
     origin: new URL(students!).origin,
