@@ -26,9 +26,16 @@ export function Menu({ student, work, sync }: { student: Person; work: Work; syn
   const { state, problem } = useStore(sync.status);
   const { icon, text } = LOOKS[state];
   const close = (): void => setOpen(undefined);
+
+  function openHandIn(): void {
+    // Another device may have newer work.
+    void sync.now();
+    setOpen("hand-in");
+  }
+
   return (
     <div className={styles.menu}>
-      <Button variant="ghost" icon={Send} onClick={() => setOpen("hand-in")}>
+      <Button variant="ghost" icon={Send} onClick={openHandIn}>
         <span className={styles.wideOnly}>Hand in</span>
       </Button>
       <Button
