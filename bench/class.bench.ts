@@ -26,7 +26,12 @@ function under(limit: number, unit: string, work: string, value: number): Figure
 }
 
 /** Each save is a program, and a Check whose score is the round's number. Gives how long each took. */
-async function keepSaving(student: Visitor, index: number, code: string, sentAt: Map<string, number>): Promise<number[]> {
+async function keepSaving(
+  student: Visitor,
+  index: number,
+  code: string,
+  sentAt: Map<string, number>,
+): Promise<number[]> {
   const times: number[] = [];
   const start = performance.now() + (index / CLASS_SIZE) * SAVES.everyMs;
   let since: SyncPoint | undefined;
@@ -92,16 +97,25 @@ export async function measure(): Promise<Figure[]> {
     const visitor = (): Visitor => new Visitor((address, init) => fetch(server.origin + address, init));
     const instructor = await visitor().teach(server.instructor);
     const students: Visitor[] = [];
-    while (students.length < CLASS_SIZE) students.push(await visitor().join(server.students, `Student ${students.length}`));
+    while (students.length < CLASS_SIZE)
+      students.push(await visitor().join(server.students, `Student ${students.length}`));
 
     const code = JSON.stringify(solvedFiles(lesson, LANGUAGES[0]));
     const sentAt = new Map<string, number>();
     let isOver = false;
     const saving = Promise.all(students.map((student, index) => keepSaving(student, index, code, sentAt)));
-    const [times, behind] = await Promise.all([saving.finally(() => (isOver = true)), watchBoard(instructor, sentAt, () => isOver)]);
+    const [times, behind] = await Promise.all([
+      saving.finally(() => (isOver = true)),
+      watchBoard(instructor, sentAt, () => isOver),
+    ]);
     const sorted = times.flat().sort((a, b) => a - b);
     return [
-      under(100, "ms", `95% of saves, ${CLASS_SIZE} students each saving every 5 s`, sorted[Math.floor(sorted.length * 0.95)]!),
+      under(
+        100,
+        "ms",
+        `95% of saves, ${CLASS_SIZE} students each saving every 5 s`,
+        sorted[Math.floor(sorted.length * 0.95)]!,
+      ),
       under(2000, "ms", "The board, at its furthest behind", behind),
       ...(await deadline(students.slice(0, HAND_INS), instructor, lesson)),
       under(300, "MB", "The server's peak memory, beside its graders", bytes / 2 ** 20),

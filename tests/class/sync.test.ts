@@ -36,7 +36,8 @@ test("devices and the server end up the same, through lost requests, lost answer
     let lastTyped = "";
     for (const [index, [action, which, file]] of script.entries()) {
       fault = action;
-      if (action === "type") devices[which]!.type(`file/greet/javascript/${file}.js`, (lastTyped = `text ${index}.`), index + 1);
+      if (action === "type")
+        devices[which]!.type(`file/greet/javascript/${file}.js`, (lastTyped = `text ${index}.`), index + 1);
       else if (action === "restore") {
         room.store.run("DELETE FROM entries WHERE student = ?", student.id);
         Object.assign(room, { saves: new Saves(room.store) });
