@@ -1,4 +1,4 @@
-// A stand-in for a learning system, as strict as Canvas's and Moodle's source are about what it is sent.
+// A stand-in for a learning system: its keys, its tokens, and a score service with Moodle's kind of address.
 
 import { getRequestListener } from "@hono/node-server";
 import { Hono } from "hono";
