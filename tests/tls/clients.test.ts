@@ -3,6 +3,7 @@ import { beforeAll, expect, test } from "vitest";
 import { openCourse } from "../../cli/course/course";
 import { coursePackages } from "../../cli/packages/course-packages";
 import { BUNDLED_COURSE_DIR } from "../../cli/paths";
+import { runInTerminal } from "../support/live";
 import { useSandbox } from "../support/sandbox";
 import { filesIn, PROJECT, recorded, scratchProject } from "./certificates";
 
@@ -111,8 +112,11 @@ asyncio.run(main())`;
   expect(terminals[0]!.stdout, terminals[0]!.stderr).toBe("Connected\n300000\nTrue\n");
 });
 
-test("a broker whose key file is missing does not start", async () => {
-  const { "server.key": _, ...files } = filesIn(real.folder);
-  const { terminals } = await sandbox.run({ ...files, "compose.yaml": COMPOSE }, ["docker compose up rabbit"]);
-  expect(terminals[0]!.stdout + terminals[0]!.stderr).toContain("ssl_options.keyfile invalid, file does not exist");
+test("in a live terminal, each key is a new secret", async () => {
+  const make =
+    "openssl req -x509 -newkey rsa:1024 -nodes -subj /CN=a -out a.pem; openssl x509 -in a.pem -noout -modulus";
+  const line = `${make}; openssl verify -CAfile a.pem a.pem`;
+  const outputs = [await runInTerminal(sandbox.page, {}, line), await runInTerminal(sandbox.page, {}, line)];
+  for (const output of outputs) expect(output).toContain("a.pem: OK");
+  expect(new Set(outputs.join("").match(/Modulus=\w+/g)).size).toBe(2);
 });

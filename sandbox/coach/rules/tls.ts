@@ -42,7 +42,7 @@ const WORDS: Record<TlsTrouble["cause"], (trouble: TlsTrouble) => Words> = {
   ],
   "no-client-certificate": () => [
     "The broker wants a client certificate",
-    "The broker has `fail_if_no_peer_cert = true`, and the client showed no certificate. Give the client both a certificate that the broker's CA has signed, and its key. " +
+    "The broker has `verify_peer`, and the client showed no certificate, which only `fail_if_no_peer_cert = false` allows. Give the client both a certificate that the broker's CA has signed, and its key. " +
       "With TLS 1.3 the refusal comes after the client believes itself connected, so the error may speak of a lost stream.",
   ],
   "client-rejected": ({ detail = "" }) => [

@@ -30,7 +30,8 @@ export class Settings {
   readonly tls = {
     listeners: new Map<string, ListenerAddress>(),
     verifiesPeer: false,
-    needsPeerCertificate: false,
+    /** Undefined is as true wherever the peer is verified, as in Erlang. */
+    needsPeerCertificate: undefined as boolean | undefined,
     depth: 10,
     /** Undefined for all. */
     versions: undefined as Set<string> | undefined,

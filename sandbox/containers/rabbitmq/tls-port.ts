@@ -19,7 +19,10 @@ export function checkTlsSettings({ values, tls }: Settings, files: FileSystem): 
       : "";
     throw new ToolError(`${key} invalid, file does not exist or cannot be read by the node: ${path}.${hint}`);
   }
-  if (tls.listeners.size > 0 && tls.verifiesPeer && !values.has("ssl_options.cacertfile"))
+  if (tls.listeners.size === 0) return;
+  if (tls.needsPeerCertificate && !tls.verifiesPeer)
+    throw new ToolError("ssl_options.fail_if_no_peer_cert = true needs ssl_options.verify = verify_peer.");
+  if (tls.verifiesPeer && !values.has("ssl_options.cacertfile"))
     throw new ToolError("ssl_options.verify = verify_peer needs ssl_options.cacertfile.");
 }
 
@@ -36,7 +39,7 @@ export function tlsOptionsOf(
   return {
     files: { ca, cert, key: key ?? cert, password: values.get("ssl_options.password") },
     versions: TLS_VERSIONS.filter((version) => tls.versions?.has(version.toLowerCase()) ?? true),
-    clientCertificate: !tls.verifiesPeer ? "none" : tls.needsPeerCertificate ? "required" : "optional",
+    clientCertificate: !tls.verifiesPeer ? "none" : tls.needsPeerCertificate === false ? "optional" : "required",
     depth: tls.depth,
     timeoutMs: tls.handshakeTimeoutMs,
     onOpen: (version, client) =>
