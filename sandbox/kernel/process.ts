@@ -38,6 +38,8 @@ type TurnEnd = Extract<FromProcess, { type: "wait" | "exit" | "claim" }>;
 
 /** How long a signal waits for a busy program to reach a blocking call, where it could handle it. */
 const SIGNAL_GRACE_MS = 300;
+/** The same in a live terminal, after the watchdog's head start. A busy computer must not cost a program its handler. */
+const LIVE_SIGNAL_GRACE_SECONDS = 0.1;
 /** These end a program that does not get that far. Any other waits for it. */
 const URGENT = new Set<Signal>(["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"]);
 /** A terminal sends these to a program and its children alike. */
@@ -123,7 +125,10 @@ export class Process implements Job, Claimant {
     const isUrgent = URGENT.has(signal) && !ifHandled;
     if (isUrgent && state === "spinning" && !alone) return kill();
     this.give({ type: "signal", signal, ifHandled });
-    if (isUrgent && state !== "waiting") this.signalTimer ??= kernel.clock.setTimer(SIGNAL_GRACE_MS, kill);
+    if (!isUrgent || state === "waiting") return;
+    this.signalTimer ??= kernel.pace.virtualTime
+      ? kernel.clock.setTimer(SIGNAL_GRACE_MS, kill)
+      : kernel.workers.watchdog(LIVE_SIGNAL_GRACE_SECONDS, kill, { fair: true });
   }
 
   /** A paused process ends the turn that it is in, and gets no other. Its input waits. */

@@ -6,6 +6,8 @@ import { suspendable } from "./jspi";
 
 /** Recursion through C must meet Python's limit, which a program can catch, before it meets the browser's. */
 export const STACK_BYTES = 300 * 1024;
+/** Frames grow once the browser has optimised the interpreter, and its limit would end all threads, not just one. */
+const THREAD_STACK_BYTES = 160 * 1024;
 
 /** Callables of `_warren.threads`. */
 interface ThreadLife {
@@ -64,7 +66,7 @@ export class Threads {
     module.stackRestore(high);
     const state = module._PyThreadState_New(module._PyInterpreterState_Main());
     module._PyThreadState_Swap(state);
-    module._PyUnstable_ThreadState_SetStackProtection(state, high - STACK_BYTES, STACK_BYTES);
+    module._PyUnstable_ThreadState_SetStackProtection(state, high - THREAD_STACK_BYTES, THREAD_STACK_BYTES);
 
     const call = suspendable(module._PyObject_CallNoArgs);
     await call(this.life.run);

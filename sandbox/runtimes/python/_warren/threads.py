@@ -16,7 +16,7 @@ from .locks import Lock, RLock
 from .seams import replace
 
 # What threads.ts lets Python use, and room for the C code that runs past Python's last check.
-STACK_BYTES = (300 + 64) * 1024
+STACK_BYTES = (160 + 64) * 1024
 
 fork_hooks: dict[str, list[Callable[[], object]]] = {"before": [], "after_in_parent": [], "after_in_child": []}
 
