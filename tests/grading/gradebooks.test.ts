@@ -255,6 +255,13 @@ describe("Gradescope's results", () => {
     });
   });
 
+  test("give a failed check the part of its points that it earned", () => {
+    const graded = submission("ana", 1);
+    const results = resultsOf({ ...graded, checks: graded.checks.map((check) => ({ ...check, earned: 1 })) });
+    const { tests } = JSON.parse(renderer({ format: "gradescope" }, "")(results) as string);
+    expect(tests).toMatchObject([{ status: "failed", score: 1 }]);
+  });
+
   test.each(["broken check: a", "not gradable: b", "grading failed twice: c"])("are not written for %s", (status) => {
     expect(() => withStatus(status)).toThrow(status);
   });

@@ -1,3 +1,4 @@
+import { pointsEarned } from "../../../sandbox/grader/verdict";
 import { UserError } from "../../user-error";
 import { sum, type LessonMark, type Submission } from "../results";
 
@@ -26,14 +27,14 @@ export function gradescope({ checks, lessons }: Submission): string {
   if (fault)
     throw new UserError(`no score is written, since the fault is not the student's. ${fault.slug}: ${fault.status}`);
 
-  const tests = checks.map(({ title, lesson, points, passed, message, hidden }) => ({
-    name: lessons.length > 1 ? `${lesson}: ${title}` : title,
-    score: passed ? points : 0,
-    max_score: points,
-    status: passed ? "passed" : "failed",
-    output: message,
+  const tests = checks.map((check) => ({
+    name: lessons.length > 1 ? `${check.lesson}: ${check.title}` : check.title,
+    score: pointsEarned(check),
+    max_score: check.points,
+    status: check.passed ? "passed" : "failed",
+    output: check.message,
     output_format: "text",
-    visibility: hidden ? "after_published" : "visible",
+    visibility: check.hidden ? "after_published" : "visible",
   }));
   const reasons = new Set(unmarked.map(({ status }) => `Not graded: ${status}`));
   const results = {

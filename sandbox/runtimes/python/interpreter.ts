@@ -54,9 +54,9 @@ export class Interpreter {
   files: FileDriver | undefined;
   readonly localTimes = new LocalTimes(this);
   readonly extensions = new Extensions(this);
+  threads!: Threads;
   private memoryLimitBytes: number = LIMITS.pythonMemoryBytes;
   private readonly functions = new Map<string, Pointer>();
-  private threads!: Threads;
   private osErrorConstructor: Pointer = 0;
   private sqliteSleep: Pointer = 0;
   private sqliteSleeper: Pointer = 0;

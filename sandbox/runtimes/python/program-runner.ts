@@ -118,10 +118,10 @@ export class ProgramRunner {
     let mail = packMail([launch]);
     return {
       take: () => mail.shift()!,
-      emit(text) {
+      emit: (text) => {
         const effect = JSON.parse(text) as Effect;
         const isTraced = ["resolve", "connect", "tls", "unsupported"].includes(effect.type);
-        link.emit(isTraced ? ({ source: callingLine(module), ...effect } as Effect) : effect);
+        link.emit(isTraced ? ({ source: this.interpreter.threads.responsibleLine(), ...effect } as Effect) : effect);
       },
       send: (socket, data) => link.send(socket, data, callingLine(module)),
       writePipe: (pipe, data) => link.emit({ type: "pipe", op: "write", pipe, data }),

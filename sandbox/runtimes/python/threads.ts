@@ -1,6 +1,8 @@
 // Python's threads take turns on the worker's one thread. Each has a WebAssembly stack that JSPI suspends, a C stack,
 // and a thread state of CPython's. `_warren/machine.py` decides which of them runs.
 
+import type { SourceLocation } from "../../events/values";
+import { callingLine } from "./calling-line";
 import type { Emscripten, Pointer } from "./emscripten";
 import { suspendable } from "./jspi";
 
@@ -22,6 +24,8 @@ export class Threads {
   readonly ended: Promise<never>;
   private fail!: (thrown: unknown) => void;
   private readonly parked = new Map<number, () => void>();
+  /** By thread state, the line that started the thread. */
+  private readonly origins = new Map<Pointer, SourceLocation | undefined>();
 
   constructor(
     private readonly module: Emscripten,
@@ -32,7 +36,13 @@ export class Threads {
 
   /** Makes a thread on the given C stack. It starts at the first switch to it. */
   add(thread: number, stack: Pointer, bytes: number): void {
-    this.parked.set(thread, () => void this.live(stack, (stack + bytes) & ~15).catch(this.fail));
+    const origin = this.responsibleLine();
+    this.parked.set(thread, () => void this.live(stack, (stack + bytes) & ~15, origin).catch(this.fail));
+  }
+
+  /** A library's own thread, such as the one in which pika looks up a host, acts for the line that started it. */
+  responsibleLine(): SourceLocation | undefined {
+    return callingLine(this.module) ?? this.origins.get(this.module._PyThreadState_Get());
   }
 
   /** Resolves when another thread switches back. */
@@ -60,11 +70,12 @@ export class Threads {
     resume();
   }
 
-  private async live(low: Pointer, high: Pointer): Promise<void> {
+  private async live(low: Pointer, high: Pointer, origin: SourceLocation | undefined): Promise<void> {
     const { module } = this;
     module._emscripten_stack_set_limits(high, low);
     module.stackRestore(high);
     const state = module._PyThreadState_New(module._PyInterpreterState_Main());
+    this.origins.set(state, origin);
     module._PyThreadState_Swap(state);
     module._PyUnstable_ThreadState_SetStackProtection(state, high - THREAD_STACK_BYTES, THREAD_STACK_BYTES);
 
@@ -75,6 +86,7 @@ export class Threads {
     const next = module._PyLong_AsInt(await call(this.life.leave));
     module._PyThreadState_Clear(state);
     module._PyThreadState_DeleteCurrent();
+    this.origins.delete(state);
     this.resume(next);
   }
 }
