@@ -1,5 +1,4 @@
 import { useId, type ComponentProps, type PropsWithChildren, type ReactNode } from "react";
-import type { PropsOf } from "../../sandbox/lesson/components";
 import type { GlossaryEntry } from "../../sandbox/lesson/site";
 import { SiteLink } from "../course/navigation";
 import { sitePath } from "../ui/base-path";
@@ -42,7 +41,7 @@ export function TaskBox({ checked }: { checked?: boolean }): ReactNode {
   return <input type="checkbox" defaultChecked={checked} aria-label="Done" />;
 }
 
-export function Lang({ only, children, ...words }: PropsWithChildren<PropsOf<"Lang">>): ReactNode {
+export function Lang({ only, children, ...words }: PropsWithChildren<Record<string, ReactNode>>): ReactNode {
   const language = useLessonLanguage();
   if (only) return only === language && children;
   return words[language] && <code>{words[language]}</code>;

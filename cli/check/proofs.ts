@@ -22,19 +22,19 @@ export function notPassed({ checks }: Verdict): string[] {
   return checks.filter(({ outcome }) => outcome !== "passed").map(describe);
 }
 
-function notFailed({ checks }: Verdict, ifAllPass: string): string[] {
+export function notFailed({ checks }: Verdict, ifAllPass: string): string[] {
   const unjudged = checks.filter(({ outcome }) => outcome === "broken" || outcome === "not-gradable");
   return checks.every(({ outcome }) => outcome === "passed") ? [ifAllPass] : unjudged.map(describe);
 }
 
-function rightAnswers(lesson: FullLesson): Answers {
+export function rightAnswers(lesson: FullLesson): Answers {
   const { answerKeys } = loadChecks(lesson);
   const choices = lesson.questions.filter((question) => question.kind === "choice");
   return Object.fromEntries(choices.map(({ id, correct }) => [id, correct ?? answerKeys.get(id) ?? []]));
 }
 
 export function solutionRequest(lesson: FullLesson, language: Language, seed: number): CheckRequest {
-  const withoutCode: FullLesson = { ...lesson, code: {}, mistakes: [] };
+  const withoutCode: FullLesson = { ...lesson, code: {}, mistakes: [], nativeCode: [] };
   return { lesson: withoutCode, language, files: solvedFiles(lesson, language), answers: rightAnswers(lesson), seed };
 }
 
@@ -54,6 +54,7 @@ export function proofsOf(lesson: FullLesson, seed: number, amount: number = 1): 
 
   const languages = Object.keys(lesson.code) as Language[];
   if (languages.length === 0) {
+    if (lesson.nativeCode) return [];
     return [proof("the right answers pass", solutionRequest(lesson, LANGUAGES[0], seed), notPassed)];
   }
   return languages.flatMap((language) => {

@@ -17,6 +17,8 @@ interface CheckOptions extends MutantOptions {
   seeds?: number;
   jobs: number;
   mutants?: boolean;
+  native?: boolean;
+  language?: string[];
 }
 
 /** Runs in the browser, and gives whether each of its claims held. */
@@ -62,20 +64,29 @@ async function mutantWork(course: Course, lessons: FullLesson[], options: CheckO
   };
 }
 
+function sumUp(results: boolean[]): void {
+  const failed = results.filter((holds) => !holds).length;
+  console.log(`\n${results.length - failed} passed, ${failed} failed`);
+  if (failed > 0) process.exitCode = 1;
+}
+
 async function check(courseArgument: string | undefined, options: CheckOptions): Promise<void> {
   if (!options.mutants && (options.sample ?? options.only)) throw new UserError("--sample and --only need --mutants.");
   if (options.mutants && options.seeds) throw new UserError("--mutants takes one --seed. Run --seeds without it.");
+  if (options.language && !options.native) throw new UserError("--language needs --native.");
+  if (options.native && options.mutants) throw new UserError("--mutants runs in the sandbox. Leave out --native.");
   const course = openCourse(resolveCourseDir(courseArgument));
   const slugs = options.lesson ? [options.lesson] : course.slugs;
   const lessons = await gather(slugs.map((slug) => () => loadLesson(course, slug)));
+  if (options.native) {
+    const { proveNatively } = await import("../native/proofs");
+    return sumUp(await proveNatively(lessons, { ...options, secrets: [course.dir] }));
+  }
   const work = options.mutants ? await mutantWork(course, lessons, options) : proofWork(lessons, options);
 
   const browser = await HeadlessBrowser.launch();
   try {
-    const results = await work(new Jobs(browser, options.jobs));
-    const failed = results.filter((holds) => !holds).length;
-    console.log(`\n${results.length - failed} passed, ${failed} failed`);
-    if (failed > 0) process.exitCode = 1;
+    sumUp(await work(new Jobs(browser, options.jobs)));
   } finally {
     await browser.close();
   }
@@ -92,6 +103,8 @@ export function register(program: Command): void {
     .option("--mutants", "alter the solutions by machine: wrong answers must lose marks, and right ones keep them")
     .option("--sample <n>", "with --mutants: try only this many in each language, by the seed", wholeNumber(1, 100_000))
     .option("--only <name...>", "with --mutants: try only those with these names, in which * is any text")
+    .option("--native", "prove the native languages instead, with this computer's toolchains")
+    .option("--language <id...>", "with --native: only these, which may also be the sandbox's own")
     .option("--jobs <n>", "how many proofs run at once", wholeNumber(1, 64), DEFAULT_JOBS)
     .option("--verbose", "also print what a student would read for each starter, mistake and mutant")
     .action(check);

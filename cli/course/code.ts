@@ -1,14 +1,16 @@
 import { distance } from "fastest-levenshtein";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
-import type { FullLesson, Mistake } from "../../sandbox/lesson/compiled";
+import type { FullLesson, Mistake, NativeCode } from "../../sandbox/lesson/compiled";
 import type { Files } from "../../sandbox/lesson/files";
-import { languageOfFile, LANGUAGES, programFileNames, type Language } from "../../sandbox/languages/languages";
+import { languageOfFile, LANGUAGES, programFileNames } from "../../sandbox/languages/languages";
+import { nativeFileName } from "../../sandbox/languages/native";
 import { mistakeSchema } from "../../sandbox/lesson/schemas";
 import { isIgnoredPath, isWithin, readFolder } from "../read-folder";
 import { UserError } from "../user-error";
 import type { Course } from "./config";
 import type { LessonSource } from "./front-matter";
+import { knownNativeLanguages, nativeLanguagesIn } from "./native-languages";
 import { fail } from "./problem";
 import { HIDDEN_CHECKS_FILE, isHiddenName, secretIn } from "./secrets";
 import { NOT_UTF8, readYaml } from "./source-file";
@@ -45,7 +47,7 @@ function readPart(course: Course, dir: string, audience: "students" | "authors")
     : files;
 }
 
-function readMistakes(course: Course, dir: string, language: Language): Mistake[] {
+function readMistakes(course: Course, dir: string): NativeCode["mistakes"] {
   return namesIn(dir).map((name) => {
     const file = path.join(dir, name, MISTAKE_FILE);
     if (!existsSync(file)) {
@@ -55,7 +57,7 @@ function readMistakes(course: Course, dir: string, language: Language): Mistake[
     const { check } = readYaml(file, mistakeSchema).value;
     const { [MISTAKE_FILE]: _, ...files } = readPart(course, path.join(dir, name), "authors");
     if (Object.keys(files).length === 0) fail(file, 1, "put the wrong file beside this");
-    return { name, language, check, files };
+    return { name, check, files };
   });
 }
 
@@ -65,25 +67,26 @@ function plainName(name: string): string {
 }
 
 /** A misspelt part would otherwise be left out in silence. */
-function checkLayout(dir: string): void {
+function checkLayout(dir: string, nativeIds: string[]): void {
+  const parts = [...LESSON_PARTS, ...nativeIds];
   const languageFolders = LANGUAGES.map((language) => `${language}/`).join(" or ");
   for (const name of namesIn(dir)) {
-    const meant = LESSON_PARTS.find((part) => part !== name && part === plainName(name));
+    const meant = parts.find((part) => part !== name && part === plainName(name));
     if (meant) fail(path.join(dir, name), 1, `rename this to ${meant}`);
     if (LANGUAGE_PARTS.includes(name) && statSync(path.join(dir, name)).isDirectory()) {
       fail(path.join(dir, name), 1, `move this into ${languageFolders}`);
     }
     if (
-      !LESSON_PARTS.includes(name) &&
+      !parts.includes(name) &&
       ["starter", "solution"].some((part) => existsSync(path.join(dir, name, part)))
     ) {
-      fail(path.join(dir, name), 1, `a language's folder is named ${languageFolders}`);
+      fail(path.join(dir, name), 1, `a language's folder is named ${languageFolders}, or after a native language: ${nativeIds.join(", ")}`);
     }
     if (HIDDEN_CHECKS_MISNAMED.test(name) && !existsSync(path.join(dir, HIDDEN_CHECKS_FILE))) {
       fail(path.join(dir, name), 1, `rename this to ${HIDDEN_CHECKS_FILE}`);
     }
   }
-  for (const language of LANGUAGES) {
+  for (const language of [...LANGUAGES, ...nativeIds]) {
     const stray = namesIn(path.join(dir, language)).find((name) => !LANGUAGE_PARTS.includes(name));
     if (stray) fail(path.join(dir, language, stray), 1, `${language}/ may hold only ${LANGUAGE_PARTS.join(", ")}`);
   }
@@ -100,42 +103,51 @@ function refuseMisspeltProgram(dir: string, files: Files, known: Files, programF
   }
 }
 
-export function readCode(course: Course, source: LessonSource): Pick<FullLesson, "code" | "mistakes"> {
-  const { dir, file, frontMatter } = source;
+function readLanguage(
+  course: Course,
+  { dir, file, frontMatter }: LessonSource,
+  language: string,
+  fileNamesOf: (program: string) => string[],
+): Omit<NativeCode, "language"> {
   const { programs } = frontMatter.value;
-  const { languages, publishSolutions } = course.config;
-  checkLayout(dir);
-
+  const folder = (...names: string[]): string => path.join(dir, language, ...names);
   const shared = readPart(course, path.join(dir, "shared"), "students");
+  const starter = readPart(course, folder("starter"), "students");
+  const solution = readPart(course, folder("solution"), course.config.publishSolutions ? "students" : "authors");
+  for (const [index, { name }] of programs.entries()) {
+    const fileNames = fileNamesOf(name);
+    if (fileNames.some((fileName) => fileName in solution)) continue;
+    fail(file, frontMatter.lineOf(["programs", index]), `${language}/solution/${fileNames[0]} is missing`);
+  }
+  const programFiles = programs.flatMap(({ name }) => fileNamesOf(name)).filter((name) => name in solution);
+  refuseMisspeltProgram(folder("starter"), starter, solution, programFiles);
+  const mistakes = readMistakes(course, folder("mistakes"));
+  for (const { name, files } of mistakes) {
+    refuseMisspeltProgram(folder("mistakes", name), files, { ...starter, ...solution }, programFiles);
+  }
+  return { starter: { ...shared, ...starter }, solution, mistakes };
+}
+
+export function readCode(course: Course, source: LessonSource): Pick<FullLesson, "code" | "mistakes" | "nativeCode"> {
+  const { dir, file, frontMatter } = source;
+  const { languages } = course.config;
+  checkLayout(dir, knownNativeLanguages(course).map(({ id }) => id));
+
   const code: FullLesson["code"] = {};
   const mistakes: Mistake[] = [];
   for (const language of languages.filter((name) => existsSync(path.join(dir, name)))) {
-    const starter = readPart(course, path.join(dir, language, "starter"), "students");
-    const solution = readPart(course, path.join(dir, language, "solution"), publishSolutions ? "students" : "authors");
-    for (const [index, { name }] of programs.entries()) {
-      const fileNames = programFileNames(name, language);
-      if (fileNames.some((fileName) => fileName in solution)) continue;
-      fail(file, frontMatter.lineOf(["programs", index]), `${language}/solution/${fileNames[0]} is missing`);
-    }
-    code[language] = { starter: { ...shared, ...starter }, solution };
-    const programFiles = programs
-      .flatMap(({ name }) => programFileNames(name, language))
-      .filter((name) => name in solution);
-    refuseMisspeltProgram(path.join(dir, language, "starter"), starter, solution, programFiles);
-    for (const mistake of readMistakes(course, path.join(dir, language, "mistakes"), language)) {
-      refuseMisspeltProgram(
-        path.join(dir, language, "mistakes", mistake.name),
-        mistake.files,
-        { ...starter, ...solution },
-        programFiles,
-      );
-      mistakes.push(mistake);
-    }
+    const { starter, solution, ...read } = readLanguage(course, source, language, (name) => programFileNames(name, language));
+    code[language] = { starter, solution };
+    mistakes.push(...read.mistakes.map((mistake) => ({ ...mistake, language })));
   }
+  const nativeCode = nativeLanguagesIn(course, [dir]).map((language) => ({
+    language,
+    ...readLanguage(course, source, language.id, (name) => [nativeFileName(name, language)]),
+  }));
 
-  if (programs.length > 0 && Object.keys(code).length === 0) {
+  if (frontMatter.value.programs.length > 0 && Object.keys(code).length + nativeCode.length === 0) {
     const folders = languages.map((language) => `${language}/solution/`).join(" or ");
     fail(file, frontMatter.lineOf(["programs"]), `the lesson has programs, but no ${folders}`);
   }
-  return { code, mistakes };
+  return { code, mistakes, ...(nativeCode.length > 0 && { nativeCode }) };
 }

@@ -1,6 +1,7 @@
 import type { CourseOutline, FullLesson, LessonOutline } from "../../sandbox/lesson/compiled";
 import { openCourse, slugOf, type Course } from "./config";
 import { compileLesson } from "./lesson";
+import { nativeLanguagesIn } from "./native-languages";
 import { gather } from "./problem";
 
 export { lessonDir, openCourse, resolveCourseDir, type Course } from "./config";
@@ -16,13 +17,16 @@ export async function loadCourse(dir: string): Promise<{ outline: CourseOutline;
   return { outline: outlineOf(course, lessons), lessons };
 }
 
-export function outlineOf({ config }: Course, lessons: LessonOutline[]): CourseOutline {
+export function outlineOf(course: Course, lessons: LessonOutline[]): CourseOutline {
+  const { config, entries } = course;
+  const nativeLanguages = nativeLanguagesIn(course, [...entries.values()].map(({ dir }) => dir));
   const bySlug = new Map(lessons.map(({ slug, title, summary, minutes }) => [slug, { slug, title, summary, minutes }]));
   return {
     id: config.id,
     title: config.title,
     description: config.description,
     languages: config.languages,
+    ...(nativeLanguages.length > 0 && { nativeLanguages }),
     rabbitmq: config.rabbitmq,
     chapters: config.chapters.map((chapter) => ({
       ...chapter,

@@ -26,13 +26,13 @@ export async function compileLesson(course: Course, slug: string): Promise<Compi
   const wording = [...frontMatter.value.programs.map(({ args }) => args), source.body].join("\n");
   const addExamples = (module?: string): string | undefined => module && withExamples(module, wording);
   // The checks come first because esbuild works on them in a process of its own meanwhile.
-  const [checks, hiddenChecks, packages, { code, mistakes, text }] = await gather([
+  const [checks, hiddenChecks, packages, { text, ...written }] = await gather([
     () => compilePublicChecks(course, dir).then(addExamples),
     () => compileHiddenChecks(dir, HIDDEN_CHECKS_FILE).then(addExamples),
     () => lessonPackages(course, source),
     () => {
       const files = readCode(course, source);
-      return { ...files, text: compileText(course, source, files.code) };
+      return { ...files, text: compileText(course, source, files) };
     },
   ]);
 
@@ -49,10 +49,9 @@ export async function compileLesson(course: Course, slug: string): Promise<Compi
     ...frontMatter.value,
     broker: withRelease(frontMatter.value.broker, course.config.rabbitmq),
     packages: packages.all,
-    code,
+    ...written,
     checks,
     hiddenChecks,
-    mistakes,
     questions,
   };
   verifyChecks(dir, lesson);
@@ -67,5 +66,6 @@ export function publicPartOf(lesson: FullLesson, publishSolutions: boolean): Pub
   );
   const starters = Object.entries(lesson.code).map(([language, { starter }]) => [language, { starter }] as const);
   const code = publishSolutions ? lesson.code : Object.fromEntries(starters);
-  return { slug, title, summary, minutes, programs, broker, runtime, packages, checks, questions, code };
+  const native = lesson.nativeCode && { nativeLanguages: lesson.nativeCode.map(({ language }) => language) };
+  return { slug, title, summary, minutes, programs, broker, runtime, packages, checks, questions, code, ...native };
 }

@@ -2,6 +2,7 @@ import { realpathSync } from "node:fs";
 import path from "node:path";
 import { LANGUAGES } from "../../sandbox/languages/languages";
 import { LESSON_FILE, type Course } from "./config";
+import { knownNativeLanguages } from "./native-languages";
 
 export const HIDDEN_CHECKS_FILE = "checks.hidden.ts";
 
@@ -12,8 +13,9 @@ export function isHiddenName(name: string): boolean {
 /** Why a file that exists, in any lesson, must not enter a site; undefined if it may. */
 export function secretIn(course: Course, file: string): string | undefined {
   const names = realpathSync(file).toLowerCase().split(path.sep);
+  const languages = [...LANGUAGES, ...knownNativeLanguages(course).map(({ id }) => id)];
   const liesIn = (folder: string): boolean =>
-    names.some((name, index) => name === folder && LANGUAGES.some((language) => language === names[index - 1]));
+    names.some((name, index) => name === folder && languages.some((language) => language === names[index - 1]));
 
   if (isHiddenName(names.at(-1)!)) return "it is hidden";
   if (names.at(-1) === LESSON_FILE) return "it is a lesson's source";

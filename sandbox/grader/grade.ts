@@ -1,5 +1,6 @@
-import type { Answers, ChoiceQuestion } from "../lesson/compiled";
-import type { SimulationHost } from "../machine/simulation";
+import type { AnyLanguage } from "../languages/native";
+import type { Answers, ChoiceQuestion, Program } from "../lesson/compiled";
+import type { SimulationHost, SimulationOptions } from "../machine/simulation";
 import { Random } from "../time/random";
 import { Draws } from "./draws";
 import { CheckFailure, count, NotGradable, type Complaint } from "./failure";
@@ -43,6 +44,7 @@ function deduct({ points }: LoadedCheck, scene: Scene): Judgement {
 async function judge(check: LoadedCheck, lab: Lab, scene: Scene): Promise<Judgement> {
   try {
     try {
+      scene.begin();
       await check.scenario(lab);
     } finally {
       // A missing `await` outranks the failure that it may have caused.
@@ -56,11 +58,14 @@ async function judge(check: LoadedCheck, lab: Lab, scene: Scene): Promise<Judgem
   }
 }
 
-async function runCheck(check: LoadedCheck, request: CheckRequest, host: SimulationHost): Promise<CheckResult> {
+type AnyRequest = Omit<CheckRequest, "language"> & { language: AnyLanguage };
+type MakeScene = (options: Omit<SimulationOptions, "host">, programs: Program[]) => Scene;
+
+export async function runCheck(check: LoadedCheck, request: AnyRequest, makeScene: MakeScene): Promise<CheckResult> {
   const { id, title, points, hidden } = check;
   const random = randomFor(request.seed, id);
   const { broker, packages, programs } = request.lesson;
-  const scene = new Scene({ host, seed: random.seed(), files: request.files, broker, packages }, programs);
+  const scene = makeScene({ seed: random.seed(), files: request.files, broker, packages }, programs);
   const judgement = await judge(check, new Lab(scene, request.language, new Draws(random, check.examples)), scene);
   scene.machine.dispose();
   const trace = request.trace && judgement.outcome === "failed" ? scene.log.slice(0, TRACE_EVENTS) : undefined;
@@ -83,6 +88,18 @@ function markQuestion(question: ChoiceQuestion, correct: string[], answer: Answe
   };
 }
 
+export function markQuestions(
+  { lesson, answers, only }: Omit<CheckRequest, "language">,
+  answerKeys: Map<string, string[]>,
+): CheckResult[] {
+  return lesson.questions.flatMap((question) => {
+    if (question.kind !== "choice" || question.points === 0 || only?.includes(question.id) === false) return [];
+    // The page has no key to an exam question, and leaves it to the instructor's grader.
+    const correct = question.correct ?? answerKeys.get(question.id);
+    return correct ? markQuestion(question, correct, answers[question.id]) : [];
+  });
+}
+
 /** Runs a lesson's checks and marks its questions. The page and `warren grade` both come through here. */
 export async function grade(
   request: CheckRequest,
@@ -97,12 +114,8 @@ export async function grade(
     onResult(result);
   };
 
-  for (const check of checks.filter(wanted)) report(await runCheck(check, request, host));
-  for (const question of request.lesson.questions.filter(wanted)) {
-    if (question.kind !== "choice" || question.points === 0) continue;
-    // The page has no key to an exam question, and leaves it to the instructor's grader.
-    const correct = question.correct ?? answerKeys.get(question.id);
-    if (correct) report(markQuestion(question, correct, request.answers[question.id]));
-  }
+  const makeScene: MakeScene = (options, programs) => new Scene({ ...options, host }, programs);
+  for (const check of checks.filter(wanted)) report(await runCheck(check, request, makeScene));
+  markQuestions(request, answerKeys).forEach(report);
   return verdictOf(results);
 }

@@ -8,9 +8,11 @@ import type { Scene } from "./scene";
 /** For a line that waits for containers. Docker's first health check comes after 30 seconds, and its third after 90. */
 const CONTAINER_PATIENCE_MS = 300_000;
 const WAITS_FOR_CONTAINERS = /^docker(-compose)? (.* )?(-d|--detach|--wait|down|stop|restart|start|scale)( |$)/;
+const ONLY_FOR_THE_BROKER = /^rabbitmq[\w-]* [^;&|<>`]*$/;
 
 /** Runs a shell line for a check. With `waitForBoot`, each of its commands lets a booting broker finish. */
 export async function runLine(scene: Scene, line: string, waitForBoot: boolean): Promise<RunningProgram> {
+  if (!ONLY_FOR_THE_BROKER.test(line)) scene.requireSandbox(`the sandbox's shell, for \`${line}\``);
   const { machine } = scene;
   const { docker } = machine;
   let waiting = 0;

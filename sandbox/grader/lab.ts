@@ -1,7 +1,8 @@
 import { resolve } from "pathe";
 import type { EventOf, LogEvent } from "../events/log-event";
 import type { Language } from "../languages/languages";
-import { readProjectFile, writeProjectFiles } from "../kernel/project-files";
+import type { AnyLanguage } from "../languages/native";
+import { readProjectFile } from "../kernel/project-files";
 import { PROJECT_DIR } from "../kernel/protocol";
 import type { Draws } from "./draws";
 import { toMilliseconds, type Duration } from "./duration";
@@ -28,13 +29,13 @@ export class Lab extends Launcher {
   /** @internal */
   constructor(
     scene: Scene,
-    language: Language,
+    language: AnyLanguage,
     private readonly draws: Draws,
   ) {
     super(scene, language);
     this.broker = new LabBroker(scene);
     this.cluster = new LabCluster(scene);
-    this.compose = new LabCompose(scene, language);
+    this.compose = new LabCompose(scene, language as Language);
   }
 
   /** A made-up word of eight small letters, which the student cannot know. No two are the same. */
@@ -106,18 +107,20 @@ export class Lab extends Launcher {
 
   /** Null removes the file. */
   writeFile(name: string, text: string | null): void {
-    writeProjectFiles(this.scene.machine.files, { [name]: text });
+    this.scene.writeFile(name, text);
   }
 
   /** One request, such as `lab.http("localhost:8000/orders", { json: order })`. It fails the check if nothing answers. */
   http(url: string, options: HttpOptions = {}): Promise<HttpResponse> {
+    if (!url.includes(":15672/")) this.scene.requireSandbox("to call a program's web server");
     return sendRequest(this.scene, url, options);
   }
 
   /** The rows that a query finds in a SQLite file of the project folder. It sees what is committed, and changes nothing. */
   sql(file: string, sql: string, ...parameters: SqlValue[]): Promise<SqlRow[]> {
+    this.scene.requireSandbox("to query a program's database");
     const { files } = this.scene.machine;
-    return runQuery(this.scene, this.language, {
+    return runQuery(this.scene, this.language as Language, {
       files,
       path: resolve(PROJECT_DIR, file),
       name: file,

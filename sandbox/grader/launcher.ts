@@ -1,10 +1,7 @@
 import type { LogEvent } from "../events/log-event";
-import { interpreterOf, programFileNames, type Language } from "../languages/languages";
-import { readProjectFile } from "../kernel/project-files";
-import { PROJECT_DIR } from "../kernel/protocol";
+import type { AnyLanguage } from "../languages/native";
 import { toMilliseconds } from "./duration";
 import { PATIENCE } from "./expectations";
-import { CheckFailure } from "./failure";
 import { runLine } from "./lab-shell";
 import { RunningProgram } from "./running-program";
 import type { Scene } from "./scene";
@@ -30,7 +27,7 @@ export class Launcher {
   /** @internal */
   constructor(
     protected readonly scene: Scene,
-    readonly language: Language,
+    readonly language: AnyLanguage,
     private readonly options: LaunchOptions = {},
   ) {}
 
@@ -41,29 +38,15 @@ export class Launcher {
 
   /** Starts a program, and lets no time pass. */
   spawn(program: string, ...args: string[]): RunningProgram {
-    const { machine, programOfPid, programs } = this.scene;
-    const names = programFileNames(program, this.language);
-    const file = names.find((name) => readProjectFile(machine.files, name) !== null);
-    if (!file) {
-      if (!programs.some(({ name }) => name === program)) throw new Error(`The lesson has no program "${program}".`);
-      throw new CheckFailure({ happened: `There is no file ${names[0]}.`, expected: "a program of just that name." });
-    }
-    const env = { HOME: "/home/student", PWD: PROJECT_DIR, ...this.options.env };
+    const found = this.scene.findProgram(program, this.language);
     let pid: number | undefined;
-    const running = new RunningProgram(this.scene, file, (stdio) => {
-      const process = machine.spawn({
-        host: machine.host,
-        runtime: interpreterOf(this.language),
-        args: [file, ...args],
-        env,
-        cwd: PROJECT_DIR,
-        stdio,
-      });
+    const running = new RunningProgram(this.scene, found.file, (stdio) => {
+      const process = found.start(args, this.options.env ?? {}, stdio);
       pid = process.pid;
       return process;
     });
     running.mayFail = this.options.mayFail ?? false;
-    programOfPid.set(pid, running);
+    this.scene.programOfPid.set(pid, running);
     return running;
   }
 

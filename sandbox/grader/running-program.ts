@@ -77,6 +77,7 @@ export class RunningProgram {
 
   /** Kills it just before, during or just after the first write to a file that `matches`, if one comes. Lets no time pass. */
   killAtWrite(when: WriteTrap["when"], matches: WriteTrap["matches"]): void {
+    this.scene.requireSandbox("to kill a program in the middle of a write");
     const { job } = this.terminal;
     if (!(job instanceof Process)) throw new Error("`killAtWrite` needs a program, not a shell line.");
     const trap: WriteTrap = { when, matches: (write) => this.scene.guard(() => matches(write)) };

@@ -1,4 +1,9 @@
 import type { EventOf, LogEvent } from "../events/log-event";
+import { readProjectFile, writeProjectFiles } from "../kernel/project-files";
+import { PROJECT_DIR } from "../kernel/protocol";
+import type { Job, Stdio } from "../kernel/streams";
+import { interpreterOf, programFileNames, type Language } from "../languages/languages";
+import type { AnyLanguage } from "../languages/native";
 import type { Program } from "../lesson/compiled";
 import { Simulation, type SimulationOptions } from "../machine/simulation";
 import { CheckFailure, NotGradable, quote, type Complaint } from "./failure";
@@ -8,6 +13,11 @@ import { Traffic } from "./traffic";
 /** A program that polls makes time costly, so past the shortest time a quiet one ends after so many steps of the clock. */
 const QUIET = { shortestMs: 70_000, longestMs: 65 * 60_000, withNoProgramMs: 40 * 24 * 3_600_000, steps: 8000 };
 
+export interface Startable {
+  file: string;
+  start(args: string[], env: Record<string, string>, stdio: Stdio): Job & { pid: number };
+}
+
 /** The machine of one check. It stops the check as soon as a program crashes, passes a limit or cannot be judged. */
 export class Scene extends Simulation {
   readonly log: LogEvent[] = this.machine.snapshot();
@@ -15,6 +25,7 @@ export class Scene extends Simulation {
   readonly traffic = new Traffic(this.programOfPid);
   /** The parts of the check that failed without ending it. */
   readonly lostParts: { points: number; complaint: Complaint }[] = [];
+  protected readonly place: string = "Warren's sandbox";
   private stopper: Error | undefined;
   /** Made when a step begins, so that its stack names the line of a step that is not awaited. */
   private unawaited: Error | undefined;
@@ -32,12 +43,46 @@ export class Scene extends Simulation {
     this.assertAwaited();
     this.unawaited = new Error("This step lacks an `await`.");
     try {
-      const met = await super.runUntil(() => this.stopper !== undefined || condition(), withinMs);
+      const met = await this.passTime(() => this.stopper !== undefined || condition(), withinMs);
       if (this.stopper) throw this.stopper;
       return met;
     } finally {
       this.unawaited = undefined;
     }
+  }
+
+  /** Comes just before the check's first step. */
+  begin(): void {}
+
+  /** Ends the check without a judgement if its programs are real ones, for which `feature` cannot be had. */
+  requireSandbox(_feature: string): void {}
+
+  /** Null removes the file. */
+  writeFile(name: string, text: string | null): void {
+    writeProjectFiles(this.machine.files, { [name]: text });
+  }
+
+  findProgram(program: string, named: AnyLanguage): Startable {
+    const { machine } = this;
+    const language = named as Language;
+    const names = programFileNames(program, language);
+    const file = names.find((name) => readProjectFile(machine.files, name) !== null);
+    if (!file) {
+      this.requireProgram(program);
+      throw new CheckFailure({ happened: `There is no file ${names[0]}.`, expected: "a program of just that name." });
+    }
+    return {
+      file,
+      start: (args, env, stdio) =>
+        machine.spawn({
+          host: machine.host,
+          runtime: interpreterOf(language),
+          args: [file, ...args],
+          env: { HOME: "/home/student", PWD: PROJECT_DIR, ...env },
+          cwd: PROJECT_DIR,
+          stdio,
+        }),
+    };
   }
 
   /** For a check's function that the machine calls, where an error would be lost. It surfaces at the check's step. */
@@ -92,14 +137,26 @@ export class Scene extends Simulation {
     return undefined;
   }
 
+  protected passTime(condition: () => boolean, withinMs: number): Promise<boolean> {
+    return super.runUntil(condition, withinMs);
+  }
+
+  protected requireProgram(program: string): void {
+    if (!this.programs.some(({ name }) => name === program)) throw new Error(`The lesson has no program "${program}".`);
+  }
+
+  protected lacking(subject: string, feature: string, source?: Complaint["source"]): NotGradable {
+    const reason = `${subject} needs ${feature}, which ${this.place} does not have.`;
+    return new NotGradable(`${reason}\nIt may well be right, but it cannot be marked here.`, source);
+  }
+
   private observe(event: LogEvent): void {
     this.log.push(event);
     this.traffic.observe(event);
     const program = this.traffic.programOf(event);
     if (event.type === "process.unsupported" || event.type === "container.unsupported") {
       const subject = event.type === "container.unsupported" ? (event.container ?? "The project") : "A program";
-      const reason = `${program?.name ?? subject} needs ${event.feature}, which Warren's sandbox does not have.`;
-      this.stopper ??= new NotGradable(`${reason}\nIt may well be right, but it cannot be marked here.`, event.source);
+      this.stopper ??= this.lacking(program?.name ?? subject, event.feature, event.source);
     } else if (event.type === "process.ended" && program) {
       program.end = event;
       const complaint = complaintAbout(program, event);

@@ -44,6 +44,8 @@ export interface Verdict {
   /** Null when a check was not gradable or broken: neither may count against a student. */
   score: number | null;
   maxScore: number;
+  /** How the checks differed from the sandbox's, if they ran on real programs. */
+  notes?: string[];
 }
 
 /** The page checks with this seed, so `warren grade --seed 1` gives the same verdict. */

@@ -2,6 +2,7 @@ import type { ReleaseName } from "../events/broker-events";
 import type { BrokerSetup } from "./broker-setup";
 import type { Files } from "./files";
 import { LANGUAGES, type Language } from "../languages/languages";
+import type { NativeLanguage } from "../languages/native";
 import type { Package } from "../packages/package";
 
 /** A program that the student must hand in, named by role: `worker` is `worker.py`, `worker.js` or `worker.ts`. */
@@ -51,6 +52,8 @@ export interface CourseOutline {
   title: string;
   description: string;
   languages: Language[];
+  /** Those that run on the student's own computer, and that some lesson is set in. */
+  nativeLanguages?: NativeLanguage[];
   /** Absent for the default release. */
   rabbitmq?: ReleaseName;
   chapters: { title: string; description?: string; lessons: LessonOutline[] }[];
@@ -65,6 +68,8 @@ export interface PublicLesson extends LessonOutline {
   packages?: Package[];
   /** Empty for a lesson that is graded by questions alone. A solution lies over its starter. */
   code: Partial<Record<Language, { starter: Files; solution?: Files }>>;
+  /** Those in which it can be done on the student's own computer. */
+  nativeLanguages?: NativeLanguage[];
   /** `checks.ts` as one CommonJS module that requires only `warren-lab/checks`, with an inline source map. */
   checks?: string;
   questions: Question[];
@@ -79,10 +84,18 @@ export interface Mistake {
   files: Files;
 }
 
+export interface NativeCode {
+  language: NativeLanguage;
+  starter: Files;
+  solution: Files;
+  mistakes: Omit<Mistake, "language">[];
+}
+
 /** A lesson as its author and the grader see it: solutions are always there. */
 export interface FullLesson extends PublicLesson {
   hiddenChecks?: string;
   mistakes: Mistake[];
+  nativeCode?: NativeCode[];
 }
 
 /** The whole project once it is solved, or once a mistake is made in that. */

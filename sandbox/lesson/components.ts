@@ -1,7 +1,7 @@
 // The components that a lesson's text may use, and their attributes.
 
 import { z } from "zod";
-import { LANGUAGES, type Language } from "../languages/languages";
+import { LANGUAGES } from "../languages/languages";
 import { programNameSchema } from "./schemas";
 
 const id = z.string().regex(/^[a-z\d][\w-]*$/i, "use letters, digits and hyphens");
@@ -11,16 +11,22 @@ const table = z.record(z.string(), z.json()).default({});
 const words = z.string().optional();
 const none = z.strictObject({});
 
-export const componentSchemas = {
-  Lang: z
+/** `native` are the ids of the lesson's native languages. */
+export function langSchema(native: string[]): z.ZodType<Record<string, string | undefined>> {
+  const languages = [...LANGUAGES, ...native];
+  return z
     .strictObject({
-      only: z.enum(LANGUAGES).optional(),
-      ...(Object.fromEntries(LANGUAGES.map((language) => [language, words])) as Record<Language, typeof words>),
+      only: z.enum(languages).optional(),
+      ...Object.fromEntries(languages.map((language) => [language, words])),
     })
     .refine(
-      (props) => (props.only === undefined) === LANGUAGES.some((language) => props[language] !== undefined),
+      (props) => (props.only === undefined) === Object.keys(props).some((key) => key !== "only"),
       `give either \`only\`, or ${LANGUAGES.map((language) => `\`${language}\``).join(" and ")}`,
-    ),
+    );
+}
+
+export const componentSchemas = {
+  Lang: langSchema([]),
   File: z.strictObject({ name }),
   Term: z.strictObject({ name: name.optional() }),
   Run: z

@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { LANGUAGES } from "../languages/languages";
+import { NATIVE_LANGUAGES } from "../languages/native";
 import { MAX_NODES, RELEASE_NAMES } from "./broker-setup";
 
 export const slugSchema = z
@@ -36,6 +37,24 @@ const packages = z
   .prefault({})
   .describe("Packages that programs may import. Warren pins their versions in packages.lock.");
 
+const NATIVE_IDS = NATIVE_LANGUAGES.map(({ id }) => id);
+const commandLine = z.array(z.string(), "give the command as a list, as in [go, build]").min(1);
+
+const ownLanguage = z.strictObject({
+  id: slugSchema
+    .refine((id) => ![...LANGUAGES, ...NATIVE_IDS, "shared", "only"].includes(id), "Warren uses this name already")
+    .describe("Names its folder in each lesson, and its code blocks."),
+  name: text,
+  extension: z.string().regex(/^\.[a-z\d]+$/, "give it with its dot and in small letters, as in .go"),
+  fileNames: z.literal("capitalised").optional().describe("Makes the program new_task the file NewTask."),
+  build: commandLine.optional().describe("Builds one program. {file}, {program} and the folder {out} are filled in."),
+  run: commandLine.describe("Starts one program. Its arguments follow."),
+  env: z.record(z.string(), z.string()).default({}),
+  reads: z.array(z.string()).default([]).describe("Folders outside /usr that the toolchain needs under isolation."),
+  command: text.optional().describe("What students type to run a program. The default is warren exec {program}."),
+  install: text.default("Ask your instructor how to install it.").describe("How to get the toolchain."),
+});
+
 export const courseSchema = z.strictObject({
   format: z.literal(1, "this Warren reads format 1").describe("The version of the course format."),
   id: slugSchema.describe("Names the students' saved work and hand-in files. Never change it once a class has begun."),
@@ -46,6 +65,11 @@ export const courseSchema = z.strictObject({
     .min(1)
     .default([...LANGUAGES])
     .describe("The languages on offer. A new student starts in the first."),
+  native: z
+    .array(z.enum(NATIVE_IDS))
+    .optional()
+    .describe("Warren's languages that run on a student's own computer. The default is all, unless `languages` leaves one out."),
+  ownLanguages: z.array(ownLanguage).default([]).describe("More languages that run on a student's own computer."),
   publishSolutions: z.boolean().default(false).describe("Whether students may see solutions."),
   rabbitmq: z
     // YAML reads 4.3 as a number unless it is in quotes.

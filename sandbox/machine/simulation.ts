@@ -23,7 +23,7 @@ export class Simulation {
   readonly clock = new VirtualClock();
   readonly machine: Machine;
   private readonly pace = new VirtualPace(this.clock);
-  private readonly host: SimulationHost;
+  protected readonly host: SimulationHost;
 
   constructor({ host, ...options }: SimulationOptions) {
     this.host = host;

@@ -26,5 +26,13 @@ export const step: BuildStep = {
       logOverride: { "direct-eval": "silent" },
       loader: { ".css": "text" },
     });
+    // One file, since nothing else of Warren is in sight where it runs.
+    await bundle({
+      entryPoints: ["cli/native/agent/agent.ts"],
+      outfile: path.join(output, "native-agent.js"),
+      platform: "node",
+      format: "esm",
+      target: "node20",
+    });
   },
 };

@@ -17,7 +17,7 @@ export interface LessonText {
 }
 
 /** Finds every error in the text, but colours no code: a grader has no use for that. */
-export function compileText(course: Course, source: LessonSource, code: FullLesson["code"]): LessonText {
+export function compileText(course: Course, source: LessonSource, { code, nativeCode = [] }: Pick<FullLesson, "code" | "nativeCode">): LessonText {
   const problems: Problem[] = [];
   const report: Report = (node, message) =>
     problems.push(problemAt(source.file, node.position?.start.line ?? 1, message));
@@ -25,7 +25,7 @@ export function compileText(course: Course, source: LessonSource, code: FullLess
   const tree = parseText(source, report);
   // An element with an error is left out of the tree, which would make the rest look wrong too.
   const questions = problems.length === 0 ? collectQuestions(tree, report) : [];
-  resolveComponents(tree, { code, glossary: course.glossary, report });
+  resolveComponents(tree, { code, nativeCode, glossary: course.glossary, report });
   const linkedFiles = resolveLinks(tree, course, source, report);
 
   if (problems.length > 0) throw new CourseError(problems.sort((a, b) => a.line - b.line));

@@ -2,8 +2,9 @@
 
 import type { Nodes, Root } from "mdast";
 import { visit } from "unist-util-visit";
-import type { FullLesson } from "../../../sandbox/lesson/compiled";
+import type { FullLesson, NativeCode } from "../../../sandbox/lesson/compiled";
 import { programFileNames, type Language } from "../../../sandbox/languages/languages";
+import { nativeFileName, type AnyLanguage } from "../../../sandbox/languages/native";
 import type { GlossaryEntry } from "../../../sandbox/lesson/site";
 import { isQuestion } from "./questions";
 import { topologyOf } from "./topology";
@@ -26,6 +27,7 @@ const CHILDLESS = ["File", "Run", "RoutingTester", "Exchange", "Queue", "Binding
 
 export interface Surroundings {
   code: FullLesson["code"];
+  nativeCode: NativeCode[];
   glossary: GlossaryEntry[];
   report: Report;
 }
@@ -50,19 +52,20 @@ function findTerm(glossary: GlossaryEntry[], word: string): GlossaryEntry | unde
   return forms.map((form) => glossary.find(({ term }) => term.toLowerCase() === form)).find(Boolean);
 }
 
-export function resolveComponents(tree: Root, { code, glossary, report }: Surroundings): void {
+export function resolveComponents(tree: Root, { code, nativeCode, glossary, report }: Surroundings): void {
   const snippets: string[] = [];
   visit(tree, "tag", ({ name, props: { file } }) => {
     if (name === "Code" && typeof file === "string") snippets.push(file);
   });
 
   /** The file that a path or a program's name stands for, in each language. */
-  function pathsOf(node: Tag, name: string, languages: Language[]): Partial<Record<Language, string>> {
-    if (Object.keys(code).length === 0) report(node, `this lesson has no code, and so no ${name}`);
+  function pathsOf(node: Tag, name: string, languages: AnyLanguage[]): Record<string, string | undefined> {
+    if (Object.keys(code).length + nativeCode.length === 0) report(node, `this lesson has no code, and so no ${name}`);
     const entries = languages.map((language) => {
-      const { starter = {}, solution = {} } = code[language] ?? {};
+      const native = nativeCode.find((each) => each.language.id === language);
+      const { starter = {}, solution = {} } = native ?? code[language as Language] ?? {};
       const known = [...Object.keys(starter), ...Object.keys(solution), ...snippets];
-      const candidates = [...programFileNames(name, language), name];
+      const candidates = [...(native ? [nativeFileName(name, native.language)] : programFileNames(name, language as Language)), name];
       const found = known.find((file) => candidates.includes(file));
       if (!found) report(node, `the ${language} starter, solution and snippets have no ${name}`);
       return [language, found] as const;
@@ -70,7 +73,7 @@ export function resolveComponents(tree: Root, { code, glossary, report }: Surrou
     return Object.fromEntries(entries);
   }
 
-  function resolve(node: Tag, parent: Nodes, languages: Language[], inLang: boolean): void {
+  function resolve(node: Tag, parent: Nodes, languages: AnyLanguage[], inLang: boolean): void {
     checkNesting(node, parent, report);
     if (inLang && isQuestion(node)) report(node, "every student gets every question, so put <Lang> inside it instead");
 
@@ -89,7 +92,7 @@ export function resolveComponents(tree: Root, { code, glossary, report }: Surrou
     }
   }
 
-  function walk(parent: Nodes, languages: Language[], inLang: boolean): void {
+  function walk(parent: Nodes, languages: AnyLanguage[], inLang: boolean): void {
     for (const node of "children" in parent ? parent.children : []) {
       if (node.type === "tag") resolve(node, parent, languages, inLang);
       const only = isTag(node, "Lang") ? node.props.only : undefined;
@@ -97,5 +100,5 @@ export function resolveComponents(tree: Root, { code, glossary, report }: Surrou
     }
   }
 
-  walk(tree, Object.keys(code) as Language[], false);
+  walk(tree, [...Object.keys(code), ...nativeCode.map(({ language }) => language.id)], false);
 }

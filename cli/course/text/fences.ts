@@ -1,5 +1,5 @@
 import type { Code, RootContent } from "mdast";
-import { languageOfFence, type Language } from "../../../sandbox/languages/languages";
+import { languageOfFence } from "../../../sandbox/languages/languages";
 import { tag, type Report, type Tag } from "./tree";
 
 export type CodeProps = {
@@ -44,18 +44,24 @@ function expand(fence: Code, report: Report): Tag[] {
   return [tag("Code", props, [], fence)];
 }
 
-function languageOf(node: RootContent | undefined): Language | undefined {
-  return node?.type === "code" ? languageOfFence(node.lang?.toLowerCase()) : undefined;
-}
+/** Whether the lesson has code in the native language of that id. */
+export type IsNative = (id: string) => boolean;
 
-/** Turns code blocks into components. Python and JavaScript blocks side by side are a pair: each reader sees one. */
-export function expandFences(siblings: RootContent[], report: Report): RootContent[] {
-  let pairEnd = -1;
+/** Turns code blocks into components. Of blocks side by side in different languages, each reader sees one. */
+export function expandFences(siblings: RootContent[], report: Report, isNative: IsNative): RootContent[] {
+  const languages = siblings.map((node) => {
+    const name = node.type === "code" ? node.lang?.toLowerCase() : undefined;
+    return name && (languageOfFence(name) ?? (isNative(name) ? name : undefined));
+  });
+  let groupEnd = -1;
   return siblings.flatMap<RootContent>((node, index) => {
     if (node.type !== "code") return [node];
-    const only = languageOf(node);
-    const next = languageOf(siblings[index + 1]);
-    if (index > pairEnd && only && next && only !== next) pairEnd = index + 1;
-    return index <= pairEnd ? [tag("Lang", { only }, expand(node, report), node)] : expand(node, report);
+    const only = languages[index];
+    if (index > groupEnd && only) {
+      let end = index;
+      while (languages[end + 1] && !languages.slice(index, end + 1).includes(languages[end + 1])) end++;
+      if (end > index) groupEnd = end;
+    }
+    return index <= groupEnd ? [tag("Lang", { only }, expand(node, report), node)] : expand(node, report);
   });
 }

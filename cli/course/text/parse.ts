@@ -3,11 +3,13 @@ import type { Node, Root, RootContent } from "mdast";
 import type { MdxFlowExpression, MdxJsxFlowElement, MdxJsxTextElement, MdxTextExpression } from "mdast-util-mdx";
 import remarkGfm from "remark-gfm";
 import type { z } from "zod";
-import { componentSchemas, type ComponentName } from "../../../sandbox/lesson/components";
+import { runsInSandbox } from "../../../sandbox/languages/native";
+import { componentSchemas, langSchema, type ComponentName } from "../../../sandbox/lesson/components";
 import type { LessonSource } from "../front-matter";
+import { isSetIn } from "../native-languages";
 import { fail } from "../problem";
 import { parseForAuthor } from "../schema-issues";
-import { expandFences } from "./fences";
+import { expandFences, type IsNative } from "./fences";
 import { literalValue, NotLiteral } from "./literal";
 import { plainText, tag, type Report, type Tag } from "./tree";
 
@@ -65,12 +67,12 @@ function htmlFault({ name, props, children }: Tag): string | undefined {
 }
 
 /** Returns nothing for an element with an error, so that later steps meet only valid ones. */
-function tagOf(element: JsxElement, children: RootContent[], report: Report): Tag | undefined {
+function tagOf(element: JsxElement, children: RootContent[], report: Report, isNative: IsNative): Tag | undefined {
   const name = element.name ?? "";
   const node = tag(name, attributesOf(element), children, element);
   let faults: string[];
   if (Object.hasOwn(componentSchemas, name)) {
-    const schema: z.ZodType<Tag["props"]> = componentSchemas[name as ComponentName];
+    const schema: z.ZodType<Tag["props"]> = name === "Lang" ? langSchema([...Object.keys(node.props), String(node.props["only"])].filter(isNative)) : componentSchemas[name as ComponentName];
     const result = parseForAuthor(schema, node.props, "attribute");
     if ("value" in result) return { ...node, props: result.value };
     faults = result.issues.map(
@@ -124,8 +126,8 @@ function liftBlocks(nodes: RootContent[], at: Node): RootContent[] {
   return blocks;
 }
 
-function convert(node: RootContent, report: Report): RootContent[] {
-  const children = "children" in node ? convertAll(node.children, report) : [];
+function convert(node: RootContent, report: Report, isNative: IsNative): RootContent[] {
+  const children = "children" in node ? convertAll(node.children, report, isNative) : [];
   try {
     switch (node.type) {
       case "mdxjsEsm":
@@ -139,7 +141,7 @@ function convert(node: RootContent, report: Report): RootContent[] {
         return expressionText(node);
       case "mdxJsxFlowElement":
       case "mdxJsxTextElement":
-        return [tagOf(node, children, report) ?? []].flat();
+        return [tagOf(node, children, report, isNative) ?? []].flat();
       case "paragraph":
         return liftBlocks(children, node);
       default:
@@ -152,15 +154,16 @@ function convert(node: RootContent, report: Report): RootContent[] {
   }
 }
 
-function convertAll(nodes: RootContent[], report: Report): RootContent[] {
+function convertAll(nodes: RootContent[], report: Report, isNative: IsNative): RootContent[] {
   return expandFences(
-    nodes.flatMap((node) => convert(node, report)),
+    nodes.flatMap((node) => convert(node, report, isNative)),
     report,
+    isNative,
   );
 }
 
 export function parseText(source: LessonSource, report: Report): Root {
-  const children = convertAll(parseMdx(source).children, report);
+  const children = convertAll(parseMdx(source).children, report, (id) => !runsInSandbox(id) && isSetIn(source.dir, id));
   // The page prints the title, which Markdown's habit would repeat.
   const [first] = children;
   if (first?.type === "heading" && first.depth === 1 && plainText(first.children) === source.frontMatter.value.title)

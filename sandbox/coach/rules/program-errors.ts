@@ -26,7 +26,9 @@ export const programErrors: Rule = ({ world, tell }) => {
   function knownTo(pid: number): KnownError[] {
     const program = world.processes.get(pid);
     if (!program || program.signalled) return [];
-    const library = program.library ?? usualLibraryOf(program.started.runtime);
+    const { runtime } = program.started;
+    if (runtime === "native") return;
+    const library = program.library ?? usualLibraryOf(runtime);
     const known = [...((library && KNOWN_ERRORS.get(library)) ?? []), ...COMMON_ERRORS];
     // A refusal can end the handshake as abruptly as a foreign server does, and has a note of its own.
     return program.refused || tlsFailedAt >= program.started.at ? known.filter(({ id }) => id !== "not-amqp") : known;

@@ -1,0 +1,24 @@
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.DeliverCallback;
+
+public class Inspector {
+    public static void main(String[] args) throws Exception {
+        ConnectionFactory factory = new ConnectionFactory();
+        factory.setHost("localhost");
+        Connection connection = factory.newConnection();
+        Channel channel = connection.createChannel();
+
+        DeliverCallback onDeadLetter = (consumerTag, message) -> {
+            String order = new String(message.getBody(), UTF_8);
+            System.out.println(order);
+            channel.basicAck(message.getEnvelope().getDeliveryTag(), false);
+        };
+        channel.basicQos(10);
+        channel.basicConsume("dead_orders", false, onDeadLetter, consumerTag -> {});
+        System.out.println("Waiting for dead letters. Press Ctrl+C to stop.");
+    }
+}

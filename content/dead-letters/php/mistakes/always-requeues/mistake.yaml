@@ -1,0 +1,1 @@
+check: rejects-the-hopeless

@@ -1,0 +1,1 @@
+check: expires-by-itself

@@ -1,0 +1,13 @@
+require "bunny"
+
+order = ARGV[0]
+seconds = ARGV[1]&.to_i
+
+connection = Bunny.new(host: "localhost").start
+channel = connection.create_channel
+
+options = { routing_key: "orders", persistent: true }
+channel.default_exchange.publish(order, options)
+puts "Ordered #{order}"
+
+connection.close

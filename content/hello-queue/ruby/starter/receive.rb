@@ -1,0 +1,11 @@
+require "bunny"
+
+connection = Bunny.new(host: "localhost").start
+channel = connection.create_channel
+queue = channel.queue("hello", no_declare: true)
+
+queue.subscribe(manual_ack: true) do |delivery, _properties, body|
+  puts "Received #{body}"
+end
+puts "Waiting for messages. Press Ctrl+C to stop."
+sleep

@@ -1,0 +1,1 @@
+check: leaves-nothing-behind
