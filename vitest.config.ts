@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 /** Each is slow or needs more than a browser, and has a command of its own. */
-const APART = ["slow", "rabbitmq", "real-cluster", "firefox", "webkit", "package"];
+const APART = ["slow", "native", "rabbitmq", "real-cluster", "firefox", "webkit", "package"];
 
 export default defineConfig({
   test: {

@@ -4,7 +4,7 @@ import { failOnLostOutput } from "./standard-output";
 import { UserError } from "./user-error";
 
 /** Each is built from `cli/commands/`, to lie beside this file. */
-const COMMANDS = ["new", "serve", "build", "check", "run", "grade", "class", "broker", "ctl"];
+const COMMANDS = ["new", "serve", "build", "check", "run", "grade", "work", "test", "exec", "class", "broker", "ctl"];
 
 const program = new Command("warren").description(manifest.description).version(manifest.version).showHelpAfterError();
 

@@ -4,6 +4,7 @@ import { SITE_PATHS, type LessonPage } from "../../sandbox/lesson/site";
 import { cameWithoutLoad, SiteLink } from "../course/navigation";
 import { lessonsOf, useCourse } from "../course/use-course";
 import { useScrollToAnchor } from "../course/use-scroll-to-anchor";
+import { useNativeChoice, useNativeLanguage } from "../native/use-native";
 import styles from "./article.module.css";
 import { renderText } from "./render-text";
 import { LessonContext } from "./use-lesson";
@@ -12,6 +13,9 @@ export function Article({ page: { lesson, text } }: { page: LessonPage }): React
   const course = useCourse();
   const chapter = course.chapters.find(({ lessons }) => lessons.some(({ slug }) => slug === lesson.slug));
   const content = useMemo(() => renderText(text), [text]);
+  const [chosen] = useNativeChoice();
+  const isSetInIt = useNativeLanguage(lesson) !== undefined || lesson.programs.length === 0;
+  const lacking = isSetInIt ? undefined : course.nativeLanguages?.find(({ id }) => id === chosen);
   useScrollToAnchor();
   useEffect(() => {
     document.title = `${lesson.title} · ${course.title}`;
@@ -27,6 +31,7 @@ export function Article({ page: { lesson, text } }: { page: LessonPage }): React
       <article className={styles.article}>
         <p className={styles.facts}>
           {chapter?.title} <span>· {lesson.minutes} min</span>
+          {lacking && <span> · Not set in {lacking.name}, so it runs in this page</span>}
         </p>
         <h1 ref={heading} tabIndex={-1}>
           {lesson.title}

@@ -2,6 +2,8 @@ import { Check, Copy, FileCode, FilePlus, Play } from "lucide-react";
 import { useId, useState, type PropsWithChildren, type ReactNode } from "react";
 import type { PropsOf } from "../../sandbox/lesson/components";
 import { interpreterOf, type Language } from "../../sandbox/languages/languages";
+import { commandFor, onOwnComputer } from "../../sandbox/languages/native";
+import { useNativeLanguage } from "../native/use-native";
 import { Button, IconButton } from "../ui/button";
 import { askWorkbench } from "../workbench/requests";
 import styles from "./code.module.css";
@@ -11,11 +13,12 @@ const COPIED_SHOWN_MS = 1500;
 
 /** The compiler finds the file that a program's name stands for. */
 interface Resolved {
-  paths?: Partial<Record<Language, string>>;
+  paths?: Record<string, string | undefined>;
 }
 
 function useHasWorkbench(): boolean {
-  return Object.keys(useLesson().code).length > 0;
+  const lesson = useLesson();
+  return !useNativeLanguage(lesson) && Object.keys(lesson.code).length > 0;
 }
 
 function CopyButton({ text }: { text: string }): ReactNode {
@@ -64,6 +67,7 @@ export function Code({ code, title, file, children }: CodeProps): ReactNode {
 
 export function Run({
   command,
+  program,
   env,
   args,
   terminal,
@@ -73,7 +77,10 @@ export function Run({
   const language = useLessonLanguage();
   const canRun = useHasWorkbench();
   const id = useId();
-  const line = [env, command ?? `${interpreterOf(language)} ${paths?.[language]}`, args].filter(Boolean).join(" ");
+  const native = useNativeLanguage(useLesson());
+  const inPage = (): string => command ?? `${interpreterOf(language as Language)} ${paths?.[language]}`;
+  const start = native && (command ? onOwnComputer(command) : commandFor(program!, native));
+  const line = [env, start ?? inPage(), args].filter(Boolean).join(" ");
   return (
     <span className={inline ? styles.inlineCommand : styles.command}>
       <code id={id}>{line}</code>
@@ -95,6 +102,7 @@ export function Run({
 export function File({ name, paths }: PropsOf<"File"> & Resolved): ReactNode {
   const language = useLessonLanguage();
   const path = paths?.[language] ?? name;
+  if (!useHasWorkbench()) return <code>{path}</code>;
   return (
     <button
       type="button"

@@ -1,6 +1,7 @@
 import { createContext, use } from "react";
 import { languageForLesson, type PublicLesson } from "../../sandbox/lesson/compiled";
-import type { Language } from "../../sandbox/languages/languages";
+import type { AnyLanguage } from "../../sandbox/languages/native";
+import { useNativeLanguage } from "../native/use-native";
 import { useLanguage } from "../work/hooks";
 
 export const LessonContext = createContext<PublicLesson | null>(null);
@@ -11,7 +12,8 @@ export function useLesson(): PublicLesson {
   return lesson;
 }
 
-export function useLessonLanguage(): Language {
+export function useLessonLanguage(): AnyLanguage {
   const [chosen] = useLanguage();
-  return languageForLesson(useLesson(), chosen);
+  const lesson = useLesson();
+  return useNativeLanguage(lesson)?.id ?? languageForLesson(lesson, chosen);
 }

@@ -2,6 +2,8 @@ import { useEffect, useState, type ReactNode } from "react";
 import { preload } from "react-dom";
 import { languageForLesson, type PublicLesson } from "../../sandbox/lesson/compiled";
 import { LANGUAGES } from "../../sandbox/languages/languages";
+import { NativeLayout } from "../native/native-layout";
+import { useNativeLanguage } from "../native/use-native";
 import { useLanguage, useWork } from "../work/hooks";
 import { followPlaceInText, TEXT_ID } from "./back-to-text";
 import { EDITOR_SCRIPT } from "./editor/addresses";
@@ -28,13 +30,24 @@ export function LessonLayout({ lesson, children }: LessonLayoutProps): ReactNode
     return dropWaitingRequests;
   }, [work, lesson.slug]);
 
+  const native = useNativeLanguage(lesson);
+  const text = (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- what scrolls must be in reach of the keyboard
+    <section id={TEXT_ID} aria-label="Lesson" tabIndex={0} ref={followPlaceInText} className={styles.text}>
+      {children}
+    </section>
+  );
+  if (native) {
+    return (
+      <NativeLayout lesson={lesson} language={native}>
+        {text}
+      </NativeLayout>
+    );
+  }
   const Layout = LANGUAGES.some((language) => lesson.code[language]) ? WithWorkbench : WithQuestions;
   return (
     <Layout key={lesson.slug} lesson={lesson}>
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- what scrolls must be in reach of the keyboard */}
-      <section id={TEXT_ID} aria-label="Lesson" tabIndex={0} ref={followPlaceInText} className={styles.text}>
-        {children}
-      </section>
+      {text}
     </Layout>
   );
 }

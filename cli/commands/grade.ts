@@ -3,8 +3,7 @@ import { realpathSync } from "node:fs";
 import { availableParallelism, constants, totalmem } from "node:os";
 import { count } from "../../sandbox/grader/failure";
 import type { FullLesson } from "../../sandbox/lesson/compiled";
-import { starterOf } from "../../sandbox/lesson/work/lesson-work";
-import { hashOf, loadAssignment, readAssignment, type Assignment } from "../grade/assignment";
+import { hashOf, loadAssignment, readAssignment, starterIn, type Assignment } from "../grade/assignment";
 import { listOf } from "../grade/entries/names";
 import { readRoster, type Entry } from "../grade/entries/roster";
 import { NO_ANSWERS_NOTE, readWork } from "../grade/entries/work";
@@ -19,6 +18,8 @@ import { Progress } from "../grade/progress";
 import type { Results, Submission } from "../grade/results";
 import { mergeShards, parseShard, shareOf, type Shard } from "../grade/shards";
 import { defaultStateDir, GradingState } from "../grade/state";
+import type { NativeExaminer } from "../native/examiner";
+import { whyNoIsolation } from "../native/isolation";
 import { parsePoints, parseSeed, parseSlug, wholeNumber } from "../options";
 import { UserError } from "../user-error";
 
@@ -30,6 +31,7 @@ interface GradeOptions extends OutputOptions {
   jobs: number;
   state: string;
   single?: boolean;
+  native?: boolean;
   shard?: Shard;
   merge?: string[];
   autograder?: string;
@@ -48,7 +50,7 @@ function codeReader(entries: Entry[], assignment: Assignment): CodeReader {
     const works = entry ? await readWork(entry, assignment) : [];
     return works.map((work, index) =>
       work.kind === "handed-in"
-        ? { files: work.files, starter: starterOf(assignment.lessons[index]!, work.language) }
+        ? { files: work.files, starter: starterIn(assignment.lessons[index]!, work.language) ?? {} }
         : undefined,
     );
   };
@@ -89,10 +91,21 @@ function warnOfGaps(submissions: Submission[], { out, format = "table" }: GradeO
   }
 }
 
+async function nativeExaminer(classPath: string, { course, compiled, state, out, gradebook }: GradeOptions): Promise<NativeExaminer> {
+  const obstacle = whyNoIsolation();
+  if (obstacle) throw new UserError(`--native runs students' programs only in isolation, and ${obstacle}`);
+  const lessons = compiled ?? (await import("../course/course")).resolveCourseDir(course);
+  const secrets = [classPath, lessons, state, out, gradebook].filter((each) => each !== undefined);
+  // Imported late, so that an autograder needs none of the machine's libraries.
+  const native = await import("../native/examiner");
+  return new native.NativeExaminer({ isolation: { secrets }, quietSeconds: native.QUIET_SECONDS.grading });
+}
+
 async function grade(classPath: string, options: GradeOptions): Promise<void> {
   const { shard, jobs, compiled, lesson } = options;
   if (shard && options.seed === undefined) throw new UserError("shards must share a seed. Give each the same --seed.");
   requireSafePlace("--state", options.state, classPath);
+  const native = options.native ? await nativeExaminer(classPath, options) : undefined;
   const { assignment, sources } = compiled ? readAssignment(compiled) : await loadAssignment(options.course, lesson);
   const { courseId, title, lessons } = assignment;
   const render = renderer(options, title);
@@ -113,7 +126,7 @@ async function grade(classPath: string, options: GradeOptions): Promise<void> {
     });
   }
   const progress = new Progress(entries.length);
-  const submissions = await gradeClass(entries, { assignment, seed, jobs, state, progress });
+  const submissions = await gradeClass(entries, { assignment, seed, jobs, state, progress, native });
   progress.finish();
   warnOfGaps(submissions, options);
 
@@ -147,7 +160,8 @@ async function merge(files: string[], classPath: string | undefined, options: Gr
   await deliver(render(results, detail), options.out);
 }
 
-async function writeAutograder(file: string, { course, lesson, seed, state }: GradeOptions): Promise<void> {
+async function writeAutograder(file: string, { course, lesson, seed, state, native }: GradeOptions): Promise<void> {
+  if (native) throw new UserError("an autograder cannot count on the isolation that --native needs. Grade its export here.");
   requireSafePlace("--autograder", file, undefined);
   requireSafePlace("--state", state, undefined);
   const { assignment } = await loadAssignment(course, lesson);
@@ -189,6 +203,7 @@ export function register(program: Command): void {
     .option("--column <title>", "the Canvas assignment to fill (default: the one with the lesson's title)")
     .option("--out-of <points>", "the Canvas assignment's points, where no gradebook gives them", parsePoints)
     .option("--single", "the path is one student's work, and not a class")
+    .option("--native", "also run Java, Ruby, PHP and other programs, with this computer's toolchains, in isolation")
     .option("--jobs <n>", "how many students are graded at once", wholeNumber(1, 64), defaultJobs())
     .option("--state <dir>", "where seeds and verdicts are kept", defaultStateDir())
     .option("--shard <i/n>", "grade only this part of the class; needs --seed", parseShard)

@@ -2,8 +2,10 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import manifest from "../../package.json";
 import { loadChecks } from "../../sandbox/grader/load-checks";
-import type { FullLesson, PublicLesson } from "../../sandbox/lesson/compiled";
+import type { FullLesson, NativeCode, PublicLesson } from "../../sandbox/lesson/compiled";
 import { LANGUAGES } from "../../sandbox/languages/languages";
+import { NATIVE_LANGUAGES, runsInSandbox, type AnyLanguage, type NativeLanguage } from "../../sandbox/languages/native";
+import type { Files } from "../../sandbox/lesson/files";
 import { UserError } from "../user-error";
 import type { LessonOutline } from "./results";
 
@@ -12,6 +14,7 @@ export interface GradedLesson extends Pick<
   "programs" | "broker" | "packages" | "checks" | "questions" | "code"
 > {
   hiddenChecks?: string;
+  nativeCode?: Pick<NativeCode, "language" | "starter">[];
   outline: LessonOutline;
 }
 
@@ -25,6 +28,16 @@ export interface Assignment {
   slugs: string[];
   wholeCourse: boolean;
   lessons: GradedLesson[];
+}
+
+/** Also those that no lesson is set in, so that such an entry is told apart from a misnamed one. */
+export function nativeLanguagesOf(lessons: GradedLesson[]): NativeLanguage[] {
+  return [...lessons.flatMap(({ nativeCode = [] }) => nativeCode.map(({ language }) => language)), ...NATIVE_LANGUAGES];
+}
+
+/** Nothing, if the lesson is not set in that language. */
+export function starterIn({ code, nativeCode }: GradedLesson, id: AnyLanguage): Files | undefined {
+  return (runsInSandbox(id) ? code[id] : nativeCode?.find(({ language }) => language.id === id))?.starter;
 }
 
 export function hashOf(value: unknown): string {
@@ -58,7 +71,9 @@ function gradedLesson(lesson: FullLesson, wholeCourse: boolean): GradedLesson {
   for (const language of LANGUAGES) {
     if (lesson.code[language]) code[language] = { starter: lesson.code[language].starter };
   }
-  return { programs, broker, packages, checks, hiddenChecks, questions, code, outline: outlineOf(lesson, wholeCourse) };
+  const nativeCode = lesson.nativeCode?.map(({ language, starter }) => ({ language, starter }));
+  const outline = outlineOf(lesson, wholeCourse);
+  return { programs, broker, packages, checks, hiddenChecks, questions, code, nativeCode, outline };
 }
 
 export interface LoadedAssignment {

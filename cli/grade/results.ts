@@ -1,7 +1,6 @@
 // What `--format json` prints, what `--merge` reads, and what every other format is made from.
 
 import { z } from "zod";
-import { LANGUAGES } from "../../sandbox/languages/languages";
 
 export const GRADED = "graded";
 
@@ -28,7 +27,7 @@ const checkMarkSchema = z.object({
 const lessonMarkSchema = z.object({
   slug: z.string(),
   ...mark,
-  language: z.enum(LANGUAGES).optional(),
+  language: z.string().optional(),
   /** What the instructor should know, such as which file was taken for a program. */
   notes: z.array(z.string()),
   writtenAnswers: z.array(z.object({ id: z.string(), prompt: z.string(), text: z.string() })),

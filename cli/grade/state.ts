@@ -22,6 +22,9 @@ const verdictSchema = z.looseObject({ checks: z.array(z.looseObject({})), score:
 /** The parts of the build that decide a verdict. */
 export const SANDBOX_ASSETS = ["sandbox", "node", "python"];
 
+/** A request, whose language may be a native one. */
+type VerdictKey = Omit<CheckRequest, "language"> & { language: unknown };
+
 export function defaultStateDir(): string {
   const { XDG_STATE_HOME, LOCALAPPDATA } = process.env;
   return path.join(XDG_STATE_HOME || LOCALAPPDATA || path.join(homedir(), ".local/state"), "warren");
@@ -52,11 +55,11 @@ export class GradingState {
     return given ?? kept;
   }
 
-  verdictFor(request: CheckRequest): Verdict | undefined {
+  verdictFor(request: VerdictKey): Verdict | undefined {
     return this.read(this.verdictFile(request), verdictSchema) as Verdict | undefined;
   }
 
-  keepVerdict(request: CheckRequest, verdict: Verdict): void {
+  keepVerdict(request: VerdictKey, verdict: Verdict): void {
     this.write(this.verdictFile(request), verdict);
   }
 
@@ -85,7 +88,7 @@ export class GradingState {
     throw new UserError(`the seed in ${folder} is damaged. Remove that folder, and give the last run's --seed.`);
   }
 
-  private verdictFile(request: CheckRequest): string {
+  private verdictFile(request: VerdictKey): string {
     return this.file("verdicts", `${hashOf([this.build, request])}.json`);
   }
 

@@ -32,7 +32,7 @@ function markLesson({ outline, questions }: GradedLesson, work: Work, attempt: A
   const known = {
     ...blank,
     language,
-    notes: verdict && trouble ? [...notes, CRASH_NOTE] : notes,
+    notes: verdict && trouble ? [...notes, CRASH_NOTE] : [...notes, ...(verdict?.notes ?? [])],
     ...answersTo(questions, answers),
   };
   if (!verdict) return { mark: { ...known, status: `grading failed twice: ${trouble}` }, checks: [] };

@@ -96,3 +96,9 @@ export function fillIn(template: string, values: Record<string, string>): string
 export function commandFor(program: string, language: NativeLanguage): string {
   return fillIn(language.command ?? "warren exec {program}", { program, file: nativeFileName(program, language) });
 }
+
+/** A command of the sandbox's terminal, as it is typed beside `warren work`. */
+export function onOwnComputer(command: string): string {
+  if (command === "docker restart rabbitmq") return "warren ctl stop_app && warren ctl start_app";
+  return command.replace(/^rabbitmqctl /, "warren ctl ");
+}

@@ -56,6 +56,8 @@ export interface SiteCourse extends CourseOutline {
   packages?: Package[];
   /** Slugs of the lessons whose page must be cross-origin isolated. */
   isolated: string[];
+  /** Under `warren work`: the lesson that is being done, and where. */
+  desk?: { slug: string; language: string; dir: string };
 }
 
 /** The text under one heading. */

@@ -1,7 +1,8 @@
 // What browsers, editors, Canvas and people do to a file's name, undone.
 
 import { posix } from "node:path";
-import { languageOfFile, type Language } from "../../../sandbox/languages/languages";
+import { languageOfFile } from "../../../sandbox/languages/languages";
+import { NATIVE_LANGUAGES, type AnyLanguage, type NativeLanguage } from "../../../sandbox/languages/native";
 
 const COPY_WORD = "(?:copy|kopie|kopia|copia|cópia|copie)";
 const COPY_SUFFIX = new RegExp(`(?:\\s*\\(\\d+\\)|[- ]\\d{1,2}|[ _-]+${COPY_WORD})+$`, "iu");
@@ -11,19 +12,19 @@ export interface PlainName {
   stem: string;
   /** In lower case, with its dot. */
   extension: string;
-  language?: Language;
+  language?: AnyLanguage;
 }
 
 /** `worker (2).py`, `worker-1.py`, `worker - Copy.PY`, `worker.py.py` and `worker.py-1.txt` are all `worker.py`. */
-export function plainName(path: string): PlainName {
+export function plainName(path: string, native: NativeLanguage[] = NATIVE_LANGUAGES): PlainName {
   const { name, ext } = posix.parse(path);
   const stem = name.replace(COPY_SUFFIX, "").replace(COPY_PREFIX, "").trim();
   const extension = ext.replace(COPY_SUFFIX, "").trim().toLowerCase();
   if (extension !== "" && posix.extname(stem) !== "") {
-    const inner = plainName(stem);
+    const inner = plainName(stem, native);
     if (inner.extension === extension || (extension === ".txt" && inner.language)) return inner;
   }
-  return { stem, extension, language: languageOfFile(extension) };
+  return { stem, extension, language: languageOfFile(extension) ?? native.find((each) => each.extension === extension)?.id };
 }
 
 /** Only letters and digits, so that `new_task`, `New-Task` and `newTask` are the same, as are `José` and `jose`. */
@@ -35,15 +36,15 @@ export function folded(text: string): string {
 }
 
 /** Whether a file is the program, under any such name. A program may itself be called `step-1`. */
-export function isProgramFile(path: string, program: string): boolean {
-  const { stem, language } = plainName(path);
+export function isProgramFile(path: string, program: string, native?: NativeLanguage[]): boolean {
+  const { stem, language } = plainName(path, native);
   return language !== undefined && [stem, posix.parse(path).name].some((name) => folded(name) === folded(program));
 }
 
 /** The lesson that a folder or zip is named for, as `02 Work Queues` and `work-queues-python (1).zip` are. */
 export function lessonOfFolder(name: string, slugs: string[]): string | undefined {
   const whole = folded(name.replace(/\.zip$/i, "").replace(/\s*\(\d+\)$/, ""));
-  const core = whole.replace(/^\d+/, "").replace(/(python|javascript|js|node)?\d*$/, "");
+  const core = whole.replace(/^\d+/, "").replace(/(python|javascript|js|node|java|ruby|php)?\d*$/, "");
   return slugs.find((slug) => folded(slug) === whole) ?? slugs.find((slug) => folded(slug) === core);
 }
 

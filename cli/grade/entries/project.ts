@@ -5,20 +5,20 @@ import { posix } from "node:path";
 import { decodeText } from "../../../sandbox/bytes/text";
 import { descriptorOf } from "../../../sandbox/languages/languages";
 import { bytesOf, type FileContent, type Files } from "../../../sandbox/lesson/files";
-import type { Language } from "../../../sandbox/languages/languages";
+import { NATIVE_LANGUAGES, nativeFileName, runsInSandbox, type AnyLanguage } from "../../../sandbox/languages/native";
 import { sameContent } from "../../../sandbox/lesson/contents";
-import type { GradedLesson } from "../assignment";
+import { nativeLanguagesOf, starterIn, type GradedLesson } from "../assignment";
 import { pushTo } from "../groups";
 import { folded, isProgramFile, listOf, plainName } from "./names";
 import { Ungradable } from "./tree";
 
-const IMPORT = /^[ \t]*(?:import|from)\s.*|\b(?:require|import)\(.*|\bfrom ?["'].*/gm;
+const IMPORT = /^[ \t]*(?:import|from|(?:require|include)\w*)\s.*|\b(?:require|import)\(.*|\bfrom ?["'].*/gm;
 
 /** By path within the entry. */
 export type LooseFiles = Map<string, FileContent>;
 
 export interface Project {
-  language: Language;
+  language: AnyLanguage;
   /** The student's own, without the starter's. */
   files: Files;
   notes: string[];
@@ -31,17 +31,19 @@ function allSame(paths: string[], files: LooseFiles): boolean {
 const depthOf = (path: string): number => path.split("/").length;
 
 /** By program, the files that are it, the plainest first. A program with none is left out. */
-export function candidatesIn(files: LooseFiles, { programs }: GradedLesson): Map<string, string[]> {
+export function candidatesIn(files: LooseFiles, lesson: GradedLesson): Map<string, string[]> {
+  const native = nativeLanguagesOf([lesson]);
   const paths = [...files.keys()].sort((a, b) => depthOf(a) - depthOf(b) || a.length - b.length);
-  const found = programs.map(({ name }) => [name, paths.filter((path) => isProgramFile(path, name))] as const);
+  const found = lesson.programs.map(({ name }) => [name, paths.filter((path) => isProgramFile(path, name, native))] as const);
   return new Map(found.filter(([, candidates]) => candidates.length > 0));
 }
 
-function languageOf(paths: string[], lesson: GradedLesson): Language {
-  const language = plainName(paths[0]!).language!;
-  const other = paths.find((path) => plainName(path).language !== language);
+function languageOf(paths: string[], lesson: GradedLesson): AnyLanguage {
+  const native = nativeLanguagesOf([lesson]);
+  const language = plainName(paths[0]!, native).language!;
+  const other = paths.find((path) => plainName(path, native).language !== language);
   if (other) throw new Ungradable(`ambiguous: it has programs in both languages, ${paths[0]} and ${other}`);
-  if (!lesson.code[language])
+  if (!starterIn(lesson, language))
     throw new Ungradable(`wrong language: ${paths[0]} is ${language}, and the lesson is not set in that`);
   return language;
 }
@@ -70,8 +72,8 @@ function refuseNearMiss(program: string, files: LooseFiles, known: string[]): vo
 }
 
 /** For files that are surely meant for the lesson, though none is named as a program: `main.py` is still work. */
-export function refuseUnnamedCode(files: LooseFiles, { programs, code }: GradedLesson): void {
-  const given = Object.values(code).flatMap(({ starter }) => Object.keys(starter).map((path) => posix.basename(path)));
+export function refuseUnnamedCode(files: LooseFiles, { programs, code, nativeCode = [] }: GradedLesson): void {
+  const given = [...Object.values(code), ...nativeCode].flatMap(({ starter }) => Object.keys(starter).map((path) => posix.basename(path)));
   for (const { name } of programs) refuseNearMiss(name, files, given);
   const unnamed = [...files.keys()].filter((path) => plainName(path).language && !given.includes(posix.basename(path)));
   if (programs.length === 0 || unnamed.length === 0) return;
@@ -108,7 +110,9 @@ function gather(files: LooseFiles, folders: string[]): LooseFiles {
 /** The name by which the code asks for a file, if that is not the name that the file has now. */
 function nameAskedFor(path: string, code: string, imports: string): string | undefined {
   const { stem, extension, language } = plainName(path);
-  const isAskedFor = (name: string): boolean => (language ? mentions(imports, name) : mentions(code, name + extension));
+  // A class is named wherever it is used, with no import.
+  const namesClass = NATIVE_LANGUAGES.some(({ id, fileNames }) => id === language && fileNames);
+  const isAskedFor = (name: string): boolean => (language ? mentions(namesClass ? code : imports, name) : mentions(code, name + extension));
   const present = posix.parse(path);
   const others = [stem, stem.toLowerCase()].filter((name) => name !== "" && name + extension !== present.base);
   if (others.length === 0 || (present.ext === extension && isAskedFor(present.name))) return undefined;
@@ -137,7 +141,7 @@ function isSource(path: string, content: FileContent): boolean {
   if (typeof content === "string") return true;
   const text = decodeText(bytesOf(content));
   const { language } = plainName(path);
-  return !text.includes("\0") && (!language || descriptorOf(language).acceptsOtherEncoding(text));
+  return !text.includes("\0") && (!language || (runsInSandbox(language) && descriptorOf(language).acceptsOtherEncoding(text)));
 }
 
 /** Nothing, if none of the lesson's programs is there. */
@@ -146,7 +150,8 @@ export function projectIn(files: LooseFiles, lesson: GradedLesson): Project | un
   if (candidates.size === 0) return undefined;
   const allCandidates = [...candidates.values()].flat();
   const language = languageOf(allCandidates, lesson);
-  const { starter } = lesson.code[language]!;
+  const starter = starterIn(lesson, language)!;
+  const native = lesson.nativeCode?.find((each) => each.language.id === language)?.language;
 
   for (const { name } of lesson.programs) {
     const paths = candidates.get(name);
@@ -157,11 +162,16 @@ export function projectIn(files: LooseFiles, lesson: GradedLesson): Project | un
       throw new Ungradable(`unreadable: ${paths[0]} is not UTF-8 text`);
   }
 
-  const chosen = [...candidates].map(([name, [path]]) => ({ path: path!, name: name + plainName(path!).extension }));
+  const chosen = [...candidates].map(([name, [path]]) => ({ path: path!, name: native ? nativeFileName(name, native) : name + plainName(path!).extension }));
   const project = gather(
     files,
     chosen.map(({ path }) => posix.dirname(path)),
   );
+  // A compiler finds a source wherever it lies, as in a package far from the program's.
+  const placed = new Set(project.values());
+  for (const [path, content] of native ? files : []) {
+    if (path.endsWith(native!.extension) && !placed.has(content)) project.set(`.elsewhere/${path}`, content);
+  }
   const notes: string[] = [];
   const programFiles = new Set(chosen.map(({ name }) => name));
   for (const { path, name } of chosen) {

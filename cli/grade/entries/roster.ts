@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { posix } from "node:path";
 import { FOLDER_LIMITS } from "../../read-folder";
 import { UserError } from "../../user-error";
-import type { Assignment } from "../assignment";
+import { nativeLanguagesOf, type Assignment } from "../assignment";
 import { byStudent, type Identity } from "../results";
 import { mayBeHandIn, parseHandIn } from "./hand-in";
 import { folded, isProgramFile, lessonOfFolder, plainName } from "./names";
@@ -138,14 +138,14 @@ async function open(node: TreeNode): Promise<TreeNode[]> {
 
 function holdsProgram(nodes: TreeNode[], assignment: Assignment): boolean {
   const programs = programsOf(assignment);
-  return nodes.some(({ kind, name }) => kind === "file" && programs.some((program) => isProgramFile(name, program)));
+  return nodes.some(({ kind, name }) => kind === "file" && programs.some((program) => isProgramFile(name, program, nativeLanguagesOf(assignment.lessons))));
 }
 
 /** As `producer/new_task.py` and `consumer/worker.py` do. Students would have some program in common. */
 function shareOutPrograms(nodes: TreeNode[], assignment: Assignment): boolean {
   const folders = nodes.flatMap((node) => (node.kind === "folder" ? [childrenOf(node)] : []));
   const holders = programsOf(assignment).map((program) =>
-    folders.filter((files) => files.some(({ name }) => isProgramFile(name, program))),
+    folders.filter((files) => files.some(({ name }) => isProgramFile(name, program, nativeLanguagesOf(assignment.lessons)))),
   );
   return holders.every(({ length }) => length < 2) && new Set(holders.flat()).size > 1;
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { generatedBeside } from "../../../sandbox/languages/native";
 import { FOLDER_LIMITS } from "../../read-folder";
 import { childrenOf, Ungradable, unreadable, type FileNode, type TreeNode } from "./tree";
 import { isZip, openZip } from "./zip";
@@ -48,7 +49,8 @@ class Unpacker {
   private async addChildren(children: TreeNode[], names: string[]): Promise<void> {
     // A Python virtual environment may have any name, and a student may have put the programs in it.
     const isEnvironment = children.some(({ name }) => name === "pyvenv.cfg");
-    for (const child of children) {
+    const generated = generatedBeside(children.map(({ name }) => name));
+    for (const child of children.filter(({ name }) => !generated.includes(name))) {
       if (!isEnvironment || !/^(bin|lib(64)?|include|scripts|share)$/i.test(child.name)) await this.add(child, names);
     }
   }

@@ -2,13 +2,14 @@
 
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { runsInSandbox, type AnyLanguage } from "../../../sandbox/languages/native";
 import { sameContent } from "../../../sandbox/lesson/contents";
 import { machineFiles } from "../../../sandbox/lesson/machine-files";
 import type { WorkFile } from "../../../sandbox/lesson/work-file";
 import { slugsIn, workIn } from "../../../sandbox/lesson/work/handed-in";
 import type { LessonWork } from "../../../sandbox/lesson/work/lesson-work";
 import { fileContentOf } from "../../read-folder";
-import type { Assignment, GradedLesson } from "../assignment";
+import { nativeLanguagesOf, starterIn, type Assignment, type GradedLesson } from "../assignment";
 import { parseHandIn } from "./hand-in";
 import { isProgramFile, lessonOfFolder, listOf, plainName } from "./names";
 import { candidatesIn, projectIn, refuseUnnamedCode, type LooseFiles, type Project } from "./project";
@@ -18,7 +19,8 @@ import { unpack, type Contents } from "./unpack";
 
 export const NO_ANSWERS_NOTE = "Only a hand-in file holds answers, so the questions count as unanswered.";
 
-export interface HandedIn extends LessonWork {
+export interface HandedIn extends Omit<LessonWork, "language"> {
+  language: AnyLanguage;
   kind: "handed-in";
   notes: string[];
 }
@@ -36,7 +38,18 @@ function namedByRole(files: LooseFiles, lesson: GradedLesson, entry: Entry): Loo
 
 /** Loose files, and those of a version 1 hand-in, are only the student's part of the project. */
 function overStarter(project: Project, answers: LessonWork["answers"], lesson: GradedLesson): HandedIn {
-  return { kind: "handed-in", ...project, files: machineFiles(project, lesson), answers };
+  const { language, files } = project;
+  if (runsInSandbox(language)) {
+    return { kind: "handed-in", ...project, files: machineFiles({ language, files }, lesson), answers };
+  }
+  const native = nativeLanguagesOf([lesson]);
+  const own = new Set(Object.keys(files).map((path) => posix.basename(path)));
+  const helpers = Object.entries(starterIn(lesson, language)!).filter(
+    ([path]) =>
+      !lesson.programs.some(({ name }) => isProgramFile(path, name, native)) &&
+      !(plainName(path, native).language && own.has(path)),
+  );
+  return { kind: "handed-in", ...project, files: { ...Object.fromEntries(helpers), ...files }, answers };
 }
 
 class Submitted {
@@ -121,6 +134,9 @@ class Submitted {
 
     const hasProgram = programsIn(work.files).some((name) => plainName(name).language === work.language);
     if (!hasProgram && rival) return overStarter(rival, work.answers, lesson);
+    if (rival && !runsInSandbox(rival.language)) {
+      throw new Ungradable(`ambiguous: it has ${rival.language} programs, and other code in the hand-in file ${path}`);
+    }
     const hasCode = hasProgram || isWhole;
     const differing =
       rival && programsIn(rival.files).find((name) => !sameContent(rival.files[name], work.files[name]));
@@ -141,7 +157,7 @@ class Submitted {
   /** What could not be opened might be the work itself, unless the work is whole without it. */
   private notesOnClosed(lesson: GradedLesson, work: HandedIn | undefined): string[] {
     const paths = Object.keys(work?.files ?? {});
-    const isWhole = work && lesson.programs.every(({ name }) => paths.some((path) => isProgramFile(path, name)));
+    const isWhole = work && lesson.programs.every(({ name }) => paths.some((path) => isProgramFile(path, name, nativeLanguagesOf([lesson]))));
     return [...this.contents.closed].map(([path, cause]) => {
       const isAside = /\.(zip|rar|7z|tar|tgz|gz|bz2|xz|zst)$/i.test(path);
       if (!isWhole || !isAside) throw new Ungradable(`unreadable: ${path} ${cause}`);

@@ -2,7 +2,7 @@
 
 import { decodeText } from "../../../sandbox/bytes/text";
 import { count } from "../../../sandbox/grader/failure";
-import { languageOfFile } from "../../../sandbox/languages/languages";
+import { plainName } from "../entries/names";
 import { sameContent } from "../../../sandbox/lesson/contents";
 import { bytesOf, type FileContent, type Files } from "../../../sandbox/lesson/files";
 import type { LessonMark } from "../results";
@@ -28,14 +28,14 @@ export function answerList({ answers, writtenAnswers }: LessonMark): Markup[] {
 /** Code in another encoding is still worth reading. */
 function readable(name: string, content: FileContent): string | undefined {
   if (typeof content === "string") return content;
-  return languageOfFile(name) && decodeText(bytesOf(content));
+  return plainName(name).language && decodeText(bytesOf(content));
 }
 
 /** The student's code first, then their other files, then those that they left as given. */
 export function listing({ files, starter }: GradedFiles): Markup[] {
   const all = Object.entries(files).map(([name, content]) => {
     const isGiven = sameContent(starter[name], content);
-    return { name, content, isGiven, rank: (isGiven ? 2 : 0) + (languageOfFile(name) ? 0 : 1) };
+    return { name, content, isGiven, rank: (isGiven ? 2 : 0) + (plainName(name).language ? 0 : 1) };
   });
   let room = SHOWN.ofProject;
   return all

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { count } from "../../../sandbox/grader/failure";
 import { pointsEarned } from "../../../sandbox/grader/verdict";
-import { languageName } from "../../../sandbox/languages/languages";
+import { nameOfLanguage } from "../../../sandbox/languages/native";
 import { PACKAGE_DIR } from "../../paths";
 import { listOf } from "../entries/names";
 import type { Diagnosis } from "../mistakes/diagnose";
@@ -142,7 +142,7 @@ function student(
   { lessons }: Results,
 ): Markup {
   const { score, maxScore, late, checks } = submission;
-  const languages = new Set(submission.lessons.flatMap(({ language }) => (language ? languageName(language) : [])));
+  const languages = new Set(submission.lessons.flatMap(({ language }) => (language ? nameOfLanguage(language) : [])));
   const made = lessons.length > 1 ? [] : mistakes.filter(({ students }) => students.includes(submission.student));
   const tags = [...languages, late && "late", movement(submission), ...made.map(titleOf)].filter(
     (tag) => typeof tag === "string",

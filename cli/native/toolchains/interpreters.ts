@@ -33,6 +33,7 @@ export const php: FindToolchain = (language, home) => {
   return {
     reads: [command, path.dirname(library), ...pathsIn("/etc", /^php/)],
     env: {},
+    library: { [AUTOLOAD]: loader },
     files: { [AUTOLOAD]: loader, [`../${AUTOLOAD}`]: loader },
     run: ({ file }) => [command, "-d", "display_errors=stderr", "-d", "log_errors=0", "-f", file, "--"],
     crash: /(?:Fatal error: +Uncaught )(?<name>[\w\\]+): (?<message>.*?)(?: in \S+:\d+)?$/m,

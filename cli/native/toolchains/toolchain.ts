@@ -17,6 +17,8 @@ export interface Toolchain {
   env: Record<string, string>;
   /** Laid over the project, to lead it to its library. */
   files?: Files;
+  /** Those of `files` that a program needs in the student's own folder too. */
+  library?: Files;
   /** Takes several programs at once if it `buildsTogether`. */
   build?(programs: ProgramFile[], files: Files): string[];
   buildsTogether?: boolean;
