@@ -41,7 +41,15 @@ export function Desk({ lesson, dir, resultsSlot }: DeskProps): ReactNode {
   );
   return (
     <div className={styles.desk}>
-      <output>{status === "offline" ? "Offline. Is warren work still running?" : <>Your files are in <code>{dir}</code></>}</output>
+      <output>
+        {status === "offline" ? (
+          "Offline. Is warren work still running?"
+        ) : (
+          <>
+            Your files are in <code>{dir}</code>
+          </>
+        )}
+      </output>
       <div>
         <Observatory feed={feed} editable />
       </div>
@@ -62,7 +70,10 @@ function HandIn({ slug }: { slug: string }): ReactNode {
     event.preventDefault();
     const name = `${`${student.trim()} ${slug}`.replace(/[^\p{L}\p{M}\p{N}]+/gu, "-")}.zip`;
     try {
-      const response = await askDesk(DESK_PATHS.handIn, { student: student.trim(), answers: savedAnswers(work.saved, slug) });
+      const response = await askDesk(DESK_PATHS.handIn, {
+        student: student.trim(),
+        answers: savedAnswers(work.saved, slug),
+      });
       saveFile(name, await response.blob(), "application/zip");
       setOutcome(`Saved ${name}. Give that file to your instructor.`);
     } catch (error) {

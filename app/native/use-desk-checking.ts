@@ -6,7 +6,12 @@ import { useWork } from "../work/hooks";
 import type { Checking } from "../workbench/checks/use-checking";
 
 export async function askDesk(path: string, body: object, signal?: AbortSignal): Promise<Response> {
-  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body), signal };
+  const request = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+    signal,
+  };
   const response = await fetch(path, request).catch(() => {
     throw new Error("warren work does not answer. Is it still running?");
   });
@@ -45,7 +50,11 @@ export function useDeskChecking(slug: string): [Checking | undefined, () => void
         setChecking({ ...press, results, ...update });
       }
     } catch (error) {
-      setChecking({ ...press, results, failure: stopper.signal.aborted ? "Check was cancelled." : (error as Error).message });
+      setChecking({
+        ...press,
+        results,
+        failure: stopper.signal.aborted ? "Check was cancelled." : (error as Error).message,
+      });
     }
     underWay.current = undefined;
   }

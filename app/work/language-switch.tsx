@@ -18,7 +18,15 @@ export function LanguageSwitch(): ReactNode {
     <div role="radiogroup" aria-label="Language" className={styles.languages}>
       {languages.map((language) => (
         <label key={language}>
-          <input type="radio" name={group} checked={!native && language === chosen} onChange={() => { choose(language); if (native) chooseNative(""); }} />
+          <input
+            type="radio"
+            name={group}
+            checked={!native && language === chosen}
+            onChange={() => {
+              choose(language);
+              if (native) chooseNative("");
+            }}
+          />
           {languageName(language)}
         </label>
       ))}

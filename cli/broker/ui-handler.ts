@@ -68,7 +68,10 @@ async function readBody(request: IncomingMessage): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-export async function readCommand<Command>(request: IncomingMessage, schema: { parse(value: unknown): Command }): Promise<Command> {
+export async function readCommand<Command>(
+  request: IncomingMessage,
+  schema: { parse(value: unknown): Command },
+): Promise<Command> {
   // Another site cannot send this type without asking first, even in a browser that names no origin.
   if (request.headers["content-type"] !== "application/json") throw new HttpError(415);
   const json = (await readBody(request)).toString();

@@ -1,7 +1,7 @@
 // Grades what waits in the database, so a restart carries on where the last run ended.
 
 import type { CheckRequest } from "../../sandbox/grader/verdict";
-import type { HandedIn } from "../grade/entries/work";
+import type { SandboxWork } from "../grade/entries/work";
 import { Examiner, isFinal, requestFor, type Attempt } from "../grade/examiner";
 import type { Classroom } from "./classroom";
 
@@ -83,7 +83,7 @@ export class Graders {
       try {
         const lesson = room.lesson(handIn.lesson);
         const basis = room.basisOf(lesson);
-        const work = { ...(handIn.work as HandedIn), files: room.handIns.filesOf(handIn) };
+        const work = { ...(handIn.work as Extract<SandboxWork, { kind: "handed-in" }>), files: room.handIns.filesOf(handIn) };
         const request = requestFor(lesson, work, room.seedOf(room.students.withId(handIn.student)));
         const attempt = await attemptTwice(examiner, request);
         // The course may have been published again meanwhile.

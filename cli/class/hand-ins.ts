@@ -3,7 +3,7 @@
 import { CLASS_LIMITS, type Receipt } from "../../sandbox/lesson/class";
 import type { Files } from "../../sandbox/lesson/files";
 import { printOfWork } from "../../sandbox/lesson/work/lesson-work";
-import type { Work } from "../grade/entries/work";
+import type { SandboxWork } from "../grade/entries/work";
 import type { Attempt } from "../grade/examiner";
 import { megabytes, refuse } from "./refusal";
 import { digest, newSecret } from "./secrets";
@@ -15,7 +15,7 @@ export interface HandIn extends Receipt {
   /** An import's time says nothing of when the work was done. */
   origin: "page" | "import" | "late-import";
   /** Its files are left empty: `filesOf` reads them. */
-  work: Work;
+  work: SandboxWork;
   attempt?: Attempt;
 }
 
@@ -31,7 +31,7 @@ export function receiptOf({ code, lesson, at, print }: Receipt): Receipt {
 }
 
 /** The page's print is short, and could be the same for other work. */
-function digestOf(work: Work, files: Files): string {
+function digestOf(work: SandboxWork, files: Files): string {
   return digest(JSON.stringify({ ...work, files: Object.entries(files).sort(([a], [b]) => (a < b ? -1 : 1)) }));
 }
 
@@ -58,14 +58,14 @@ export class HandIns {
   }
 
   /** The hand-in that counts, if it is this very work. To press twice must not make work late. */
-  repeatedBy(student: string, lesson: string, work: Work): HandIn | undefined {
+  repeatedBy(student: string, lesson: string, work: SandboxWork): HandIn | undefined {
     const last = this.counting(student, lesson);
     const files = work.kind === "handed-in" ? work.files : {};
     return last && digestOf(last.work, this.filesOf(last)) === digestOf(work, files) ? last : undefined;
   }
 
   /** Call within a transaction. */
-  add(student: string, lesson: string, work: Work, origin: HandIn["origin"], at: number): Receipt {
+  add(student: string, lesson: string, work: SandboxWork, origin: HandIn["origin"], at: number): Receipt {
     const isReadable = work.kind === "handed-in";
     const files = JSON.stringify(isReadable ? work.files : {});
     const rest = JSON.stringify(isReadable ? { ...work, files: {} } : work);

@@ -5,7 +5,7 @@ import path from "node:path";
 import { count } from "../../sandbox/grader/failure";
 import { folded, listOf } from "../grade/entries/names";
 import { readRoster, type Entry } from "../grade/entries/roster";
-import { readWork } from "../grade/entries/work";
+import { readSandboxWork } from "../grade/entries/work";
 import { finderByName, readSheet, type Row } from "../grade/formats/spreadsheet";
 import { UserError } from "../user-error";
 import type { Classroom } from "./classroom";
@@ -111,7 +111,7 @@ export async function importWork(
   );
   const notes = skipped.length > 0 ? [`Left out, as nobody's entry: ${listOf(skipped)}.`] : [];
   for (const entry of entries) {
-    const works = await readWork(entry, assignment);
+    const works = await readSandboxWork(entry, assignment);
     await store.write(() => {
       const student = matched.get(entry) ?? students.add(entry.student.slice(0, 90), "import");
       if (!matched.has(entry)) notes.push(...renamedNote(entry.student, student));

@@ -7,7 +7,7 @@ import { LANGUAGES } from "../../sandbox/languages/languages";
 import type { LessonRules, MarkRow, ReleasedMark } from "../../sandbox/lesson/class";
 import type { Answers, WrittenQuestion } from "../../sandbox/lesson/compiled";
 import type { Assignment, GradedLesson } from "../grade/assignment";
-import type { Work } from "../grade/entries/work";
+import type { SandboxWork } from "../grade/entries/work";
 import type { Attempt } from "../grade/examiner";
 import { sum, type Identity, type Submission } from "../grade/results";
 import { submissionOf } from "../grade/submission";
@@ -21,7 +21,7 @@ const DAY_MS = 86_400_000;
 const NO_RULES: LessonRules = { due: null, percentPerDay: 0, closes: false, released: false };
 
 interface Judged {
-  work: Work;
+  work: SandboxWork;
   attempt?: Attempt;
   isLate?: boolean;
 }

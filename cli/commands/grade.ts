@@ -91,7 +91,10 @@ function warnOfGaps(submissions: Submission[], { out, format = "table" }: GradeO
   }
 }
 
-async function nativeExaminer(classPath: string, { course, compiled, state, out, gradebook }: GradeOptions): Promise<NativeExaminer> {
+async function nativeExaminer(
+  classPath: string,
+  { course, compiled, state, out, gradebook }: GradeOptions,
+): Promise<NativeExaminer> {
   const obstacle = whyNoIsolation();
   if (obstacle) throw new UserError(`--native runs students' programs only in isolation, and ${obstacle}`);
   const lessons = compiled ?? (await import("../course/course")).resolveCourseDir(course);
@@ -161,7 +164,8 @@ async function merge(files: string[], classPath: string | undefined, options: Gr
 }
 
 async function writeAutograder(file: string, { course, lesson, seed, state, native }: GradeOptions): Promise<void> {
-  if (native) throw new UserError("an autograder cannot count on the isolation that --native needs. Grade its export here.");
+  if (native)
+    throw new UserError("an autograder cannot count on the isolation that --native needs. Grade its export here.");
   requireSafePlace("--autograder", file, undefined);
   requireSafePlace("--state", state, undefined);
   const { assignment } = await loadAssignment(course, lesson);

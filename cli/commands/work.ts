@@ -31,7 +31,10 @@ function chooseCode(all: NativeCode[], slug: string, wanted: string | undefined)
   const found = all.find(({ language }) => language.id === wanted?.toLowerCase());
   if (found) return found;
   if (all.length === 0) throw new UserError(`${slug} has no programs to write.`);
-  const choices = listOf(all.map(({ language }) => language.id), "disjunction");
+  const choices = listOf(
+    all.map(({ language }) => language.id),
+    "disjunction",
+  );
   throw new UserError(`${wanted ? `${slug} is not set in ${wanted}. ` : ""}Give --language ${choices}.`);
 }
 
@@ -48,14 +51,17 @@ function prepareToolchain({ language }: NativeCode, dir: string): void {
 function openInBrowser(url: string): void {
   const command = { darwin: "open", win32: "explorer" }[process.platform as string] ?? "xdg-open";
   // The address has been printed, so no opener is no loss.
-  spawn(command, [url], { stdio: "ignore", detached: true }).on("error", () => {}).unref();
+  spawn(command, [url], { stdio: "ignore", detached: true })
+    .on("error", () => {})
+    .unref();
 }
 
 async function work(slug: string, folder: string | undefined, options: WorkOptions): Promise<void> {
   const dir = path.resolve(folder ?? (noteIn(".")?.lesson === slug ? "." : slug));
   const note = noteIn(dir);
   const course = resolveCourseDir(note ? openDesk(dir, options).course : options.course);
-  if (dir === path.join(course, slug)) throw new UserError(`${dir} is the lesson's own folder. Name another for your work.`);
+  if (dir === path.join(course, slug))
+    throw new UserError(`${dir} is the lesson's own folder. Name another for your work.`);
   const lesson = await loadLesson(openCourse(course), slug);
   const code = chooseCode(allCodeOf(lesson), slug, options.language ?? note?.language);
   const desk = { dir, lesson: slug, course };
@@ -66,7 +72,10 @@ async function work(slug: string, folder: string | undefined, options: WorkOptio
   const live = new LiveCourse(course);
   const server = new DeskServer(live, desk, code.language.id);
   await server.startBroker();
-  const url = new URL(SITE_PATHS.lessonPage(slug), await listen(server.http, { host: "127.0.0.1", port: options.port }));
+  const url = new URL(
+    SITE_PATHS.lessonPage(slug),
+    await listen(server.http, { host: "127.0.0.1", port: options.port }),
+  );
   announceBroker(Number(url.port));
   console.log(`Folder: ${dir}\nBroker: amqp://localhost:5672\nLesson: ${url.href}`);
   const [first] = lesson.programs;

@@ -76,11 +76,12 @@ function checkLayout(dir: string, nativeIds: string[]): void {
     if (LANGUAGE_PARTS.includes(name) && statSync(path.join(dir, name)).isDirectory()) {
       fail(path.join(dir, name), 1, `move this into ${languageFolders}`);
     }
-    if (
-      !parts.includes(name) &&
-      ["starter", "solution"].some((part) => existsSync(path.join(dir, name, part)))
-    ) {
-      fail(path.join(dir, name), 1, `a language's folder is named ${languageFolders}, or after a native language: ${nativeIds.join(", ")}`);
+    if (!parts.includes(name) && ["starter", "solution"].some((part) => existsSync(path.join(dir, name, part)))) {
+      fail(
+        path.join(dir, name),
+        1,
+        `a language's folder is named ${languageFolders}, or after a native language: ${nativeIds.join(", ")}`,
+      );
     }
     if (HIDDEN_CHECKS_MISNAMED.test(name) && !existsSync(path.join(dir, HIDDEN_CHECKS_FILE))) {
       fail(path.join(dir, name), 1, `rename this to ${HIDDEN_CHECKS_FILE}`);
@@ -131,12 +132,17 @@ function readLanguage(
 export function readCode(course: Course, source: LessonSource): Pick<FullLesson, "code" | "mistakes" | "nativeCode"> {
   const { dir, file, frontMatter } = source;
   const { languages } = course.config;
-  checkLayout(dir, knownNativeLanguages(course).map(({ id }) => id));
+  checkLayout(
+    dir,
+    knownNativeLanguages(course).map(({ id }) => id),
+  );
 
   const code: FullLesson["code"] = {};
   const mistakes: Mistake[] = [];
   for (const language of languages.filter((name) => existsSync(path.join(dir, name)))) {
-    const { starter, solution, ...read } = readLanguage(course, source, language, (name) => programFileNames(name, language));
+    const { starter, solution, ...read } = readLanguage(course, source, language, (name) =>
+      programFileNames(name, language),
+    );
     code[language] = { starter, solution };
     mistakes.push(...read.mistakes.map((mistake) => ({ ...mistake, language })));
   }

@@ -19,7 +19,10 @@ export async function loadCourse(dir: string): Promise<{ outline: CourseOutline;
 
 export function outlineOf(course: Course, lessons: LessonOutline[]): CourseOutline {
   const { config, entries } = course;
-  const nativeLanguages = nativeLanguagesIn(course, [...entries.values()].map(({ dir }) => dir));
+  const nativeLanguages = nativeLanguagesIn(
+    course,
+    [...entries.values()].map(({ dir }) => dir),
+  );
   const bySlug = new Map(lessons.map(({ slug, title, summary, minutes }) => [slug, { slug, title, summary, minutes }]));
   return {
     id: config.id,

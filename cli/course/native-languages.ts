@@ -6,7 +6,10 @@ import type { Course } from "./config";
 
 /** Every one that a lesson of the course may have a folder for. */
 export function knownNativeLanguages({ config }: Course): NativeLanguage[] {
-  const own = config.ownLanguages.map(({ build, run, env, reads, ...rest }) => ({ ...rest, recipe: { build, run, env, reads } }));
+  const own = config.ownLanguages.map(({ build, run, env, reads, ...rest }) => ({
+    ...rest,
+    recipe: { build, run, env, reads },
+  }));
   return [...NATIVE_LANGUAGES, ...own];
 }
 

@@ -3,9 +3,9 @@ import { runsInSandbox } from "../../sandbox/languages/native";
 import type { NativeExaminer } from "../native/examiner";
 import type { Assignment } from "./assignment";
 import type { Entry } from "./entries/roster";
-import { readWork } from "./entries/work";
+import { readWork, withoutNative } from "./entries/work";
 import { Examiner, isFinal, requestFor, type Attempt } from "./examiner";
-import { gradeNatively, needsToolchain, withoutNative } from "./grade-natively";
+import { gradeNatively, needsToolchain } from "./grade-natively";
 import type { Progress } from "./progress";
 import { byStudent, type Submission } from "./results";
 import type { GradingState } from "./state";
@@ -62,7 +62,10 @@ async function gradeEntry(
     if (!kept && isFinal(attempt)) state.keepVerdict(request, attempt.verdict);
   }
   if (native && works.some((work, index) => needsToolchain(work, attempts[index]))) return { unfinished: attempts };
-  return { submission: submissionOf(entry, assignment, works.map(withoutNative), attempts), reused: !ran && attempts.length > 0 };
+  return {
+    submission: submissionOf(entry, assignment, works.map(withoutNative), attempts),
+    reused: !ran && attempts.length > 0,
+  };
 }
 
 /** Each job reads an entry only when its turn comes, so memory does not grow with the class's files. */

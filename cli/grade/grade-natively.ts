@@ -1,4 +1,9 @@
-import { asNative, nameOfLanguage, runsInSandbox, type AnyLanguage, type NativeLanguage } from "../../sandbox/languages/native";
+import {
+  asNative,
+  runsInSandbox,
+  type AnyLanguage,
+  type NativeLanguage,
+} from "../../sandbox/languages/native";
 import type { NativeExaminer, NativeRequest } from "../native/examiner";
 import { MissingToolchain } from "../native/toolchains/toolchain";
 import type { Assignment, GradedLesson } from "./assignment";
@@ -24,17 +29,15 @@ export function needsToolchain(work: Work, attempt: Attempt | undefined): work i
   return !runsInSandbox(work.language) || !!attempt?.verdict?.checks.some(({ outcome }) => outcome === "not-gradable");
 }
 
-export function withoutNative(work: Work): Work {
-  if (work.kind !== "handed-in" || runsInSandbox(work.language)) return work;
-  const status = `needs --native: it is written in ${nameOfLanguage(work.language)}, which runs outside the sandbox`;
-  return { kind: "ungradable", status };
-}
-
 export function nativeLanguageOf({ nativeCode }: Pick<GradedLesson, "nativeCode">, id: AnyLanguage): NativeLanguage {
   return runsInSandbox(id) ? asNative(id) : nativeCode!.find(({ language }) => language.id === id)!.language;
 }
 
-export function nativeRequestFor(lesson: GradedLesson, { language, files, answers }: HandedIn, seed: number): NativeRequest {
+export function nativeRequestFor(
+  lesson: GradedLesson,
+  { language, files, answers }: HandedIn,
+  seed: number,
+): NativeRequest {
   const { programs, broker, checks, hiddenChecks, questions } = lesson;
   const decisive = { programs, broker, checks, hiddenChecks, questions };
   return { lesson: decisive, language: nativeLanguageOf(lesson, language), files, answers, seed };

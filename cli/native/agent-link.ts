@@ -35,7 +35,7 @@ export class AgentLink {
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly root: string;
   private readonly ended: Promise<unknown>;
-  private readonly memoryWatch: NodeJS.Timeout | undefined;
+  private memoryWatch: NodeJS.Timeout | undefined;
   private readonly inbox: Report[] = [];
   private unfinished = "";
   private complaints = "";
@@ -55,13 +55,16 @@ export class AgentLink {
     this.child.stdin.on("error", () => {});
     this.child.stdout.setEncoding("utf8").on("data", (text: string) => this.read(text));
     this.child.stderr.setEncoding("utf8").on("data", (text: string) => (this.complaints ||= text));
-    this.memoryWatch = enclosure && setInterval(() => this.watchMemory(), MEMORY_POLL_MS);
   }
 
   async setUp(files: Packed, built: Packed, ports: number[]): Promise<void> {
     this.send({ type: "set-up", root: this.root, files, built, ports });
     const [answer] = await this.receive(SET_UP_MS);
-    if (answer?.type === "ready") return;
+    if (answer?.type === "ready") {
+      // Not sooner, since bubblewrap sees the whole computer's processes until it has set itself up.
+      this.memoryWatch = this.enclosure && setInterval(() => this.watchMemory(), MEMORY_POLL_MS);
+      return;
+    }
     const cause = answer?.type === "failed" ? answer.code : this.complaints.trim() || "no answer came";
     const [, port] = /port (\d+) is in use/.exec(cause) ?? [];
     if (!port) throw new Error(`the programs could not be set up: ${cause}`);
@@ -115,7 +118,8 @@ export class AgentLink {
   private watchMemory(): void {
     const { memoryMegabytes } = NATIVE_LIMITS;
     try {
-      if (megabytesUsed(this.child.pid!) > memoryMegabytes) this.stop(`it used more than ${memoryMegabytes} MB of memory.`);
+      if (megabytesUsed(this.child.pid!) > memoryMegabytes)
+        this.stop(`it used more than ${memoryMegabytes} MB of memory.`);
     } catch {
       // It has just ended.
     }

@@ -27,7 +27,9 @@ export interface Built {
 }
 
 export function fileOf(program: string, { language, files }: Pick<Project, "language" | "files">): string {
-  const names = runsInSandbox(language.id) ? programFileNames(program, language.id) : [nativeFileName(program, language)];
+  const names = runsInSandbox(language.id)
+    ? programFileNames(program, language.id)
+    : [nativeFileName(program, language)];
   return names.find((name) => Object.hasOwn(files, name)) ?? names[0]!;
 }
 
@@ -43,13 +45,18 @@ async function awaitReport(link: AgentLink, isLast: (report: Report) => boolean)
     for (const report of await link.receive(deadline - performance.now())) {
       if (report.type === "limit") throw new Error(`the build had to be stopped: ${report.reason}`);
       if (isLast(report)) return [report, output];
-      if (report.type === "output" && output.length < KEPT_CHARACTERS) output += Buffer.from(report.data, "base64").toString();
+      if (report.type === "output" && output.length < KEPT_CHARACTERS)
+        output += Buffer.from(report.data, "base64").toString();
     }
   }
   throw new Error(`the build took more than ${BUILD_MINUTES} minutes`);
 }
 
-async function compile(project: Project, files: Packed, programs: ProgramFile[]): Promise<[Packed, Map<string, string>]> {
+async function compile(
+  project: Project,
+  files: Packed,
+  programs: ProgramFile[],
+): Promise<[Packed, Map<string, string>]> {
   const { toolchain } = project;
   const errors = new Map<string, string>();
   if (!toolchain.build || programs.length === 0) return [{}, errors];
@@ -80,19 +87,29 @@ async function compile(project: Project, files: Packed, programs: ProgramFile[])
 export async function build(project: Project, names: string[]): Promise<Built> {
   const { toolchain } = project;
   const all = Object.entries({ ...project.files, ...toolchain.files });
-  const files = Object.fromEntries(all.map(([name, content]) => [name, Buffer.from(bytesOf(content)).toString("base64")]));
+  const files = Object.fromEntries(
+    all.map(([name, content]) => [name, Buffer.from(bytesOf(content)).toString("base64")]),
+  );
   const programs = names.map((program) => ({ program, file: fileOf(program, project) }));
-  const [built, errors] = await compile(project, files, programs.filter(({ file }) => file in files));
+  const [built, errors] = await compile(
+    project,
+    files,
+    programs.filter(({ file }) => file in files),
+  );
 
   function commandOf(program: string): ReturnType<Built["commandOf"]> {
     const file = fileOf(program, project);
     const error = errors.get(program);
-    if (!(file in files)) return { complaint: { happened: `There is no file ${file}.`, expected: "a program of just that name." } };
+    if (!(file in files))
+      return { complaint: { happened: `There is no file ${file}.`, expected: "a program of just that name." } };
     if (toolchain.build && !names.includes(program)) return { lacks: "a build, as only the lesson's programs get" };
-    if (error === undefined) return { file, command: toolchain.run({ program, file }, project.files), env: toolchain.env };
+    if (error === undefined)
+      return { file, command: toolchain.run({ program, file }, project.files), env: toolchain.env };
     const lacks = missingLibraryIn(error, toolchain);
     const said = error.trim().split("\n").slice(0, SHOWN_LINES).join("\n");
-    return lacks ? { lacks } : { complaint: { happened: `${file} does not compile:\n${said}`, expected: "it to compile." } };
+    return lacks
+      ? { lacks }
+      : { complaint: { happened: `${file} does not compile:\n${said}`, expected: "it to compile." } };
   }
   return { files, built, commandOf };
 }

@@ -91,7 +91,9 @@ export class DeskServer {
     try {
       const examiner = new NativeExaminer({ quietSeconds: QUIET_SECONDS.practice, home: this.desk.dir });
       const request = await requestAt(this.desk, answers);
-      tell({ verdict: await examiner.check(request, { onResult: (result) => tell({ result }), signal: stopper.signal }) });
+      tell({
+        verdict: await examiner.check(request, { onResult: (result) => tell({ result }), signal: stopper.signal }),
+      });
     } catch (error) {
       tell({ failure: (error as Error).message });
     } finally {
@@ -108,6 +110,8 @@ export class DeskServer {
     const file: HandInFile = { format: "warren-work", version: 2, course: { id, title }, student, lessons };
     const { files } = await unpack([{ ...openOnDisk(this.desk.dir, "one entry"), name: "." }]);
     const own = [...files].filter(([name]) => !/\.warren\.json$|\.zip\//i.test(name));
-    return Buffer.from(zipSync({ ...Object.fromEntries(own), "answers.warren.json": Buffer.from(JSON.stringify(file)) }));
+    return Buffer.from(
+      zipSync({ ...Object.fromEntries(own), "answers.warren.json": Buffer.from(JSON.stringify(file)) }),
+    );
   }
 }

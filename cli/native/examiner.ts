@@ -95,7 +95,9 @@ export class NativeExaminer {
       .filter(({ id }) => only?.includes(id) ?? true)
       .map(async (check) => {
         const tryIt = (company: Company): Promise<Try> =>
-          this.turns.take(company, (turn) => this.tryCheck(check, request, { ...project, built }, turn, options.signal));
+          this.turns.take(company, (turn) =>
+            this.tryCheck(check, request, { ...project, built }, turn, options.signal),
+          );
         const last = options.expectsFailure ? await tryIt("together") : await this.untilSure(tryIt);
         options.onResult?.(last.result);
         return last;

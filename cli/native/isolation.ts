@@ -68,8 +68,14 @@ function userOptions(): { options: string[]; prefix: string[] } {
 export function isolated(command: string[], enclosure: Enclosure): string[] {
   const { memoryMegabytes, threads, diskMegabytes, openFiles } = NATIVE_LIMITS;
   const { options, prefix } = userOptions();
-  const disk = (at: string, megabytes: number): string[] =>
-    ["--perms", "1777", "--size", String(megabytes * MEGABYTE), "--tmpfs", at];
+  const disk = (at: string, megabytes: number): string[] => [
+    "--perms",
+    "1777",
+    "--size",
+    String(megabytes * MEGABYTE),
+    "--tmpfs",
+    at,
+  ];
   const env = { PATH: "/usr/local/bin:/usr/bin:/bin", HOME: ISOLATED_ROOT, LANG: "C.UTF-8" };
   return [
     ["bwrap", "--unshare-net", "--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try", ...options],

@@ -65,7 +65,9 @@ async function prove(examiner: NativeExaminer, proof: Proof, verbose: boolean): 
     return [];
   }
   // A mistake that only fails to compile shows nothing about its check.
-  objections.push(...checks.filter(({ message }) => proof.request.only && message.includes("does not compile:")).map(describe));
+  objections.push(
+    ...checks.filter(({ message }) => proof.request.only && message.includes("does not compile:")).map(describe),
+  );
   const feedback = verbose ? checks.filter(({ message }) => message).map(describe) : [];
   tell(objections.length === 0, proof.claim, objections.length > 0 ? objections : feedback);
   return [objections.length === 0];
@@ -82,7 +84,10 @@ export async function proveNatively(lessons: FullLesson[], options: Options): Pr
   if (proofs.length === 0) throw new UserError(`no lesson is set in ${wanted?.join(" or ") ?? "a native language"}.`);
   const obstacle = whyNoIsolation();
   if (obstacle) console.error(`Checks will run one at a time, since they cannot be isolated: ${obstacle}`);
-  const examiner = new NativeExaminer({ isolation: obstacle ? undefined : { secrets }, quietSeconds: QUIET_SECONDS.practice });
+  const examiner = new NativeExaminer({
+    isolation: obstacle ? undefined : { secrets },
+    quietSeconds: QUIET_SECONDS.practice,
+  });
   for (const { request } of proofs) examiner.toolchainOf(request.language);
   return (await Promise.all(proofs.map((proof) => prove(examiner, proof, verbose)))).flat();
 }

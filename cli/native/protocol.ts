@@ -11,7 +11,8 @@ export type Order =
   | { type: "set-up"; root: string; files: Packed; built: Packed; ports: number[] }
   | { type: "collect" };
 
-export type Report = FromAgent | { type: "ready" } | { type: "failed"; code: string } | { type: "built"; files: Packed };
+export type Report =
+  FromAgent | { type: "ready" } | { type: "failed"; code: string } | { type: "built"; files: Packed };
 
 export const AMQP_PORT = 5672;
 export const MANAGEMENT_PORT = 15_672;

@@ -45,7 +45,8 @@ export class Turns {
   private hasRoomFor({ company }: Turn): boolean {
     const running = [...this.running];
     if (running.length === 0) return true;
-    if (running.length >= this.most || company === "alone" || running.some((turn) => turn.company === "alone")) return false;
+    if (running.length >= this.most || company === "alone" || running.some((turn) => turn.company === "alone"))
+      return false;
     const starting = running.reduce((sum, turn) => sum + turn.starting, 0);
     if (company === "together") return starting < availableParallelism();
     return starting === 0 && running.every((turn) => turn.company === "calm");

@@ -24,7 +24,12 @@ export interface ProcessEnd {
 }
 
 type MachineEvent = EventsOf<{
-  "process.started": { pid: number; runtime: RuntimeName | "native"; label: string; args: string[] } & Partial<Placement>;
+  "process.started": {
+    pid: number;
+    runtime: RuntimeName | "native";
+    label: string;
+    args: string[];
+  } & Partial<Placement>;
   "process.signalled": { pid: number; signal: Signal };
   "process.ended": { pid: number } & ProcessEnd;
   /** The program needed something that the sandbox lacks, such as "threads". */

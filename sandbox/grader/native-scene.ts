@@ -127,7 +127,9 @@ export class NativeScene extends Scene {
     this.followedTo = now;
     if (messages.length > 0) this.lastHeardAt = clock.now();
     for (const message of messages) processes.apply(message);
-    processes.exceed(this.log.length > MOST_EVENTS ? "it kept the broker busy without end. Is a loop endless?" : undefined);
+    processes.exceed(
+      this.log.length > MOST_EVENTS ? "it kept the broker busy without end. Is a loop endless?" : undefined,
+    );
     computer.onStarting(processes.starting);
     if (now - this.beganAt > LONGEST_CHECK_MINUTES * 60_000) {
       this.requireSandbox(`more than ${LONGEST_CHECK_MINUTES} minutes of real time`);

@@ -68,7 +68,9 @@ export const courseSchema = z.strictObject({
   native: z
     .array(z.enum(NATIVE_IDS))
     .optional()
-    .describe("Warren's languages that run on a student's own computer. The default is all, unless `languages` leaves one out."),
+    .describe(
+      "Warren's languages that run on a student's own computer. The default is all, unless `languages` leaves one out.",
+    ),
   ownLanguages: z.array(ownLanguage).default([]).describe("More languages that run on a student's own computer."),
   publishSolutions: z.boolean().default(false).describe("Whether students may see solutions."),
   rabbitmq: z

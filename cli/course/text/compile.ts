@@ -17,7 +17,11 @@ export interface LessonText {
 }
 
 /** Finds every error in the text, but colours no code: a grader has no use for that. */
-export function compileText(course: Course, source: LessonSource, { code, nativeCode = [] }: Pick<FullLesson, "code" | "nativeCode">): LessonText {
+export function compileText(
+  course: Course,
+  source: LessonSource,
+  { code, nativeCode = [] }: Pick<FullLesson, "code" | "nativeCode">,
+): LessonText {
   const problems: Problem[] = [];
   const report: Report = (node, message) =>
     problems.push(problemAt(source.file, node.position?.start.line ?? 1, message));

@@ -65,7 +65,10 @@ export function resolveComponents(tree: Root, { code, nativeCode, glossary, repo
       const native = nativeCode.find((each) => each.language.id === language);
       const { starter = {}, solution = {} } = native ?? code[language as Language] ?? {};
       const known = [...Object.keys(starter), ...Object.keys(solution), ...snippets];
-      const candidates = [...(native ? [nativeFileName(name, native.language)] : programFileNames(name, language as Language)), name];
+      const candidates = [
+        ...(native ? [nativeFileName(name, native.language)] : programFileNames(name, language as Language)),
+        name,
+      ];
       const found = known.find((file) => candidates.includes(file));
       if (!found) report(node, `the ${language} starter, solution and snippets have no ${name}`);
       return [language, found] as const;

@@ -72,7 +72,10 @@ function tagOf(element: JsxElement, children: RootContent[], report: Report, isN
   const node = tag(name, attributesOf(element), children, element);
   let faults: string[];
   if (Object.hasOwn(componentSchemas, name)) {
-    const schema: z.ZodType<Tag["props"]> = name === "Lang" ? langSchema([...Object.keys(node.props), String(node.props["only"])].filter(isNative)) : componentSchemas[name as ComponentName];
+    const schema: z.ZodType<Tag["props"]> =
+      name === "Lang"
+        ? langSchema([...Object.keys(node.props), String(node.props["only"])].filter(isNative))
+        : componentSchemas[name as ComponentName];
     const result = parseForAuthor(schema, node.props, "attribute");
     if ("value" in result) return { ...node, props: result.value };
     faults = result.issues.map(

@@ -24,7 +24,11 @@ export function plainName(path: string, native: NativeLanguage[] = NATIVE_LANGUA
     const inner = plainName(stem, native);
     if (inner.extension === extension || (extension === ".txt" && inner.language)) return inner;
   }
-  return { stem, extension, language: languageOfFile(extension) ?? native.find((each) => each.extension === extension)?.id };
+  return {
+    stem,
+    extension,
+    language: languageOfFile(extension) ?? native.find((each) => each.extension === extension)?.id,
+  };
 }
 
 /** Only letters and digits, so that `new_task`, `New-Task` and `newTask` are the same, as are `José` and `jose`. */

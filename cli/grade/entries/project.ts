@@ -34,7 +34,9 @@ const depthOf = (path: string): number => path.split("/").length;
 export function candidatesIn(files: LooseFiles, lesson: GradedLesson): Map<string, string[]> {
   const native = nativeLanguagesOf([lesson]);
   const paths = [...files.keys()].sort((a, b) => depthOf(a) - depthOf(b) || a.length - b.length);
-  const found = lesson.programs.map(({ name }) => [name, paths.filter((path) => isProgramFile(path, name, native))] as const);
+  const found = lesson.programs.map(
+    ({ name }) => [name, paths.filter((path) => isProgramFile(path, name, native))] as const,
+  );
   return new Map(found.filter(([, candidates]) => candidates.length > 0));
 }
 
@@ -73,7 +75,9 @@ function refuseNearMiss(program: string, files: LooseFiles, known: string[]): vo
 
 /** For files that are surely meant for the lesson, though none is named as a program: `main.py` is still work. */
 export function refuseUnnamedCode(files: LooseFiles, { programs, code, nativeCode = [] }: GradedLesson): void {
-  const given = [...Object.values(code), ...nativeCode].flatMap(({ starter }) => Object.keys(starter).map((path) => posix.basename(path)));
+  const given = [...Object.values(code), ...nativeCode].flatMap(({ starter }) =>
+    Object.keys(starter).map((path) => posix.basename(path)),
+  );
   for (const { name } of programs) refuseNearMiss(name, files, given);
   const unnamed = [...files.keys()].filter((path) => plainName(path).language && !given.includes(posix.basename(path)));
   if (programs.length === 0 || unnamed.length === 0) return;
@@ -112,7 +116,8 @@ function nameAskedFor(path: string, code: string, imports: string): string | und
   const { stem, extension, language } = plainName(path);
   // A class is named wherever it is used, with no import.
   const namesClass = NATIVE_LANGUAGES.some(({ id, fileNames }) => id === language && fileNames);
-  const isAskedFor = (name: string): boolean => (language ? mentions(namesClass ? code : imports, name) : mentions(code, name + extension));
+  const isAskedFor = (name: string): boolean =>
+    language ? mentions(namesClass ? code : imports, name) : mentions(code, name + extension);
   const present = posix.parse(path);
   const others = [stem, stem.toLowerCase()].filter((name) => name !== "" && name + extension !== present.base);
   if (others.length === 0 || (present.ext === extension && isAskedFor(present.name))) return undefined;
@@ -141,7 +146,10 @@ function isSource(path: string, content: FileContent): boolean {
   if (typeof content === "string") return true;
   const text = decodeText(bytesOf(content));
   const { language } = plainName(path);
-  return !text.includes("\0") && (!language || (runsInSandbox(language) && descriptorOf(language).acceptsOtherEncoding(text)));
+  return (
+    !text.includes("\0") &&
+    (!language || (runsInSandbox(language) && descriptorOf(language).acceptsOtherEncoding(text)))
+  );
 }
 
 /** Nothing, if none of the lesson's programs is there. */
@@ -162,7 +170,10 @@ export function projectIn(files: LooseFiles, lesson: GradedLesson): Project | un
       throw new Ungradable(`unreadable: ${paths[0]} is not UTF-8 text`);
   }
 
-  const chosen = [...candidates].map(([name, [path]]) => ({ path: path!, name: native ? nativeFileName(name, native) : name + plainName(path!).extension }));
+  const chosen = [...candidates].map(([name, [path]]) => ({
+    path: path!,
+    name: native ? nativeFileName(name, native) : name + plainName(path!).extension,
+  }));
   const project = gather(
     files,
     chosen.map(({ path }) => posix.dirname(path)),

@@ -24,7 +24,7 @@ const MOODLE = /^(?<name>.*?)(?:_(?<id>\d+))?_assignsubmission_[a-z]+(?:_(?<file
 /** What an instructor keeps beside the entries. */
 const PAPERWORK = /^(\..*|readme(\..*)?|index\.html?|.*\.(csv|tsv|xlsx?|ods|log|ya?ml))$/i;
 const CLASS_FOLDER = /^(class|students|(all)?submissions?|entries|handins?)\d*$/;
-const PART_OF_A_PROJECT = /^(src|lib|app|tests?|data|python|javascript|js|node|old|new|backup|final|v?\d)$/i;
+const PART_OF_A_PROJECT = /^(src|lib|app|tests?|data|python|javascript|js|node|java|ruby|php|target|vendor|old|new|backup|final|v?\d)$/i;
 
 export interface Entry extends Identity {
   nodes: TreeNode[];
@@ -138,14 +138,20 @@ async function open(node: TreeNode): Promise<TreeNode[]> {
 
 function holdsProgram(nodes: TreeNode[], assignment: Assignment): boolean {
   const programs = programsOf(assignment);
-  return nodes.some(({ kind, name }) => kind === "file" && programs.some((program) => isProgramFile(name, program, nativeLanguagesOf(assignment.lessons))));
+  return nodes.some(
+    ({ kind, name }) =>
+      kind === "file" &&
+      programs.some((program) => isProgramFile(name, program, nativeLanguagesOf(assignment.lessons))),
+  );
 }
 
 /** As `producer/new_task.py` and `consumer/worker.py` do. Students would have some program in common. */
 function shareOutPrograms(nodes: TreeNode[], assignment: Assignment): boolean {
   const folders = nodes.flatMap((node) => (node.kind === "folder" ? [childrenOf(node)] : []));
   const holders = programsOf(assignment).map((program) =>
-    folders.filter((files) => files.some(({ name }) => isProgramFile(name, program, nativeLanguagesOf(assignment.lessons)))),
+    folders.filter((files) =>
+      files.some(({ name }) => isProgramFile(name, program, nativeLanguagesOf(assignment.lessons))),
+    ),
   );
   return holders.every(({ length }) => length < 2) && new Set(holders.flat()).size > 1;
 }

@@ -2,7 +2,7 @@
 
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { runsInSandbox, type AnyLanguage } from "../../../sandbox/languages/native";
+import { nameOfLanguage, runsInSandbox, type AnyLanguage } from "../../../sandbox/languages/native";
 import { sameContent } from "../../../sandbox/lesson/contents";
 import { machineFiles } from "../../../sandbox/lesson/machine-files";
 import type { WorkFile } from "../../../sandbox/lesson/work-file";
@@ -157,7 +157,9 @@ class Submitted {
   /** What could not be opened might be the work itself, unless the work is whole without it. */
   private notesOnClosed(lesson: GradedLesson, work: HandedIn | undefined): string[] {
     const paths = Object.keys(work?.files ?? {});
-    const isWhole = work && lesson.programs.every(({ name }) => paths.some((path) => isProgramFile(path, name, nativeLanguagesOf([lesson]))));
+    const isWhole =
+      work &&
+      lesson.programs.every(({ name }) => paths.some((path) => isProgramFile(path, name, nativeLanguagesOf([lesson]))));
     return [...this.contents.closed].map(([path, cause]) => {
       const isAside = /\.(zip|rar|7z|tar|tgz|gz|bz2|xz|zst)$/i.test(path);
       if (!isWhole || !isAside) throw new Ungradable(`unreadable: ${path} ${cause}`);
@@ -205,4 +207,18 @@ export async function readWork(entry: Entry, assignment: Assignment): Promise<Wo
   } catch (error) {
     return assignment.lessons.map(() => refusal(error));
   }
+}
+
+export type SandboxWork = Exclude<Work, HandedIn> | (HandedIn & LessonWork);
+
+/** For a grader that has only the sandbox. */
+export function withoutNative(work: Work): SandboxWork {
+  if (work.kind !== "handed-in") return work;
+  if (runsInSandbox(work.language)) return { ...work, language: work.language };
+  const status = `needs --native: it is written in ${nameOfLanguage(work.language)}, which runs outside the sandbox`;
+  return { kind: "ungradable", status };
+}
+
+export async function readSandboxWork(entry: Entry, assignment: Assignment): Promise<SandboxWork[]> {
+  return (await readWork(entry, assignment)).map(withoutNative);
 }

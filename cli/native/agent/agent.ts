@@ -145,11 +145,15 @@ async function obey(order: Order): Promise<void> {
     case "signal":
       return child && signalGroup(child, order.signal);
     case "stdin":
-      return void (order.data === null ? child?.stdin.end() : child?.stdin.write(order.data, "base64"));
+      if (order.data === null) child?.stdin.end();
+ else child?.stdin.write(order.data, "base64");
+ return;
     case "data":
       return void socket?.write(order.data, "base64");
     case "close":
-      return void (order.reset && socket?.writable ? socket.resetAndDestroy() : socket?.end());
+      if (order.reset && socket?.writable) socket.resetAndDestroy();
+ else socket?.end();
+ return;
     case "file":
       return project.write(order.path, order.data);
     case "collect":

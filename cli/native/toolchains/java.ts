@@ -20,7 +20,11 @@ function sourcesFor(programs: string[], files: Files): string[] {
   const wanted = new Map(programs.map((file) => [classOf(file), file]));
   const sources = Object.keys(files).filter((file) => file.endsWith(".java"));
   for (const file of wanted.values()) {
-    const words = new Set(textOf(files, file).replaceAll(/^\s*(\/\/|\/?\*).*/gm, "").match(/[\p{L}\p{N}_$]+/gu));
+    const words = new Set(
+      textOf(files, file)
+        .replaceAll(/^\s*(\/\/|\/?\*).*/gm, "")
+        .match(/[\p{L}\p{N}_$]+/gu),
+    );
     for (const other of sources) {
       if (words.has(classOf(other)) && !wanted.has(classOf(other))) wanted.set(classOf(other), other);
     }
@@ -51,6 +55,7 @@ export const java: FindToolchain = (language, home) => {
   const jars = findJars(home);
   if (!jars) throw new MissingToolchain("RabbitMQ's client, amqp-client.jar", language);
   const classPath = ["{out}", ...jars].join(path.delimiter);
+  const compilerOptions = ["-encoding", "UTF-8", "-proc:none", "-nowarn", "-cp", classPath, "-d", "{out}"];
   return {
     reads: [jdk, ...jars.filter((jar) => !jar.startsWith("/usr/")), ...pathsIn("/etc", /^java/)],
     env: {},
@@ -58,11 +63,15 @@ export const java: FindToolchain = (language, home) => {
     build: (programs, files) => [
       path.join(jdk, "bin/javac"),
       ...QUICK_START.map((option) => `-J${option}`),
-      ...["-encoding", "UTF-8", "-proc:none", "-nowarn", "-cp", classPath, "-d", "{out}"],
-      ...sourcesFor(programs.map(({ file }) => file), files),
+      ...compilerOptions,
+      ...sourcesFor(
+        programs.map(({ file }) => file),
+        files,
+      ),
     ],
     run({ file }, files) {
-      const [, name] = /^[ \t]*package\s+([\p{L}\p{N}_.]+)\s*;/mu.exec(textOf(files, file).replaceAll(COMMENTS, "")) ?? [];
+      const [, name] =
+        /^[ \t]*package\s+([\p{L}\p{N}_.]+)\s*;/mu.exec(textOf(files, file).replaceAll(COMMENTS, "")) ?? [];
       const main = name ? `${name}.${classOf(file)}` : classOf(file);
       return [path.join(jdk, "bin/java"), ...QUICK_START, ...UTF8, "-cp", classPath, main];
     },

@@ -27,7 +27,7 @@ export const programErrors: Rule = ({ world, tell }) => {
     const program = world.processes.get(pid);
     if (!program || program.signalled) return [];
     const { runtime } = program.started;
-    if (runtime === "native") return;
+    if (runtime === "native") return [];
     const library = program.library ?? usualLibraryOf(runtime);
     const known = [...((library && KNOWN_ERRORS.get(library)) ?? []), ...COMMON_ERRORS];
     // A refusal can end the handshake as abruptly as a foreign server does, and has a note of its own.
