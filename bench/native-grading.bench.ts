@@ -21,7 +21,19 @@ async function gradeClass(size: number): Promise<{ seconds: number; marks: (numb
       if (name.endsWith(".java")) scratch.write({ [`class/s${index}/${name}`]: `${String(text)}// ${index}\n` });
     }
   }
-  const args = ["grade", "class", "--lesson", "work-queues", "--native", "--seed", "7", "--state", "state", "--out", "marks.json"];
+  const args = [
+    "grade",
+    "class",
+    "--lesson",
+    "work-queues",
+    "--native",
+    "--seed",
+    "7",
+    "--state",
+    "state",
+    "--out",
+    "marks.json",
+  ];
   const seconds = (await millisecondsFor(() => warren(args, scratch.dir))) / 1000;
   const { submissions } = JSON.parse(scratch.read("marks.json")) as Results;
   if (submissions[0]!.score !== submissions[0]!.maxScore) throw new Error("The solution did not get full marks.");
@@ -36,7 +48,12 @@ export async function measure(): Promise<Figure[]> {
   const moved = busy.marks.filter((mark, index) => mark !== quiet.marks[index]).length;
   const many = `${CLASS_SIZE} Java work-queues submissions, a third of them wrong`;
   return [
-    { work: "One Java work-queues submission", value: one.seconds, unit: "s", target: { text: "at most 120 s", met: one.seconds <= 120 } },
+    {
+      work: "One Java work-queues submission",
+      value: one.seconds,
+      unit: "s",
+      target: { text: "at most 120 s", met: one.seconds <= 120 },
+    },
     { work: many, value: quiet.seconds, unit: "s", target: { text: "at most 600 s", met: quiet.seconds <= 600 } },
     { work: "The same while every core is kept busy", value: busy.seconds, unit: "s" },
     { work: "Marks that this moved", value: moved, unit: "marks", target: { text: "none", met: moved === 0 } },

@@ -37,6 +37,9 @@ export function Desk({ lesson, dir, resultsSlot }: DeskProps): ReactNode {
         </Button>
         <CheckButton checking={checking} onCheck={check} />
       </div>
+      <Dialog open={handingIn} onClose={() => setHandingIn(false)} title="Hand in">
+        <HandIn slug={lesson.slug} />
+      </Dialog>
     </>
   );
   return (
@@ -54,9 +57,6 @@ export function Desk({ lesson, dir, resultsSlot }: DeskProps): ReactNode {
         <Observatory feed={feed} editable />
       </div>
       {resultsSlot && createPortal(actions, resultsSlot)}
-      <Dialog open={handingIn} onClose={() => setHandingIn(false)} title="Hand in">
-        <HandIn slug={lesson.slug} />
-      </Dialog>
     </div>
   );
 }

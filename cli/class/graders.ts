@@ -83,7 +83,10 @@ export class Graders {
       try {
         const lesson = room.lesson(handIn.lesson);
         const basis = room.basisOf(lesson);
-        const work = { ...(handIn.work as Extract<SandboxWork, { kind: "handed-in" }>), files: room.handIns.filesOf(handIn) };
+        const work = {
+          ...(handIn.work as Extract<SandboxWork, { kind: "handed-in" }>),
+          files: room.handIns.filesOf(handIn),
+        };
         const request = requestFor(lesson, work, room.seedOf(room.students.withId(handIn.student)));
         const attempt = await attemptTwice(examiner, request);
         // The course may have been published again meanwhile.

@@ -23,7 +23,7 @@ type Row = Omit<HandIn, "work" | "attempt"> & { work: string; attempt: string | 
 
 function handInOf(row: Row): HandIn {
   const attempt = row.attempt === null ? undefined : (JSON.parse(row.attempt) as Attempt);
-  return { ...row, work: JSON.parse(row.work) as Work, attempt };
+  return { ...row, work: JSON.parse(row.work) as SandboxWork, attempt };
 }
 
 export function receiptOf({ code, lesson, at, print }: Receipt): Receipt {

@@ -1,9 +1,4 @@
-import {
-  asNative,
-  runsInSandbox,
-  type AnyLanguage,
-  type NativeLanguage,
-} from "../../sandbox/languages/native";
+import { asNative, runsInSandbox, type AnyLanguage, type NativeLanguage } from "../../sandbox/languages/native";
 import type { NativeExaminer, NativeRequest } from "../native/examiner";
 import { MissingToolchain } from "../native/toolchains/toolchain";
 import type { Assignment, GradedLesson } from "./assignment";

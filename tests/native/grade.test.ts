@@ -15,10 +15,14 @@ let results: Results;
 const tries = (what: string) => `begin\n  ${what}\n  puts "done"\nrescue StandardError => e\n  puts e.class\nend\n`;
 const reads = (name: string) => tries(`File.read(${JSON.stringify(scratch.path(name))})`);
 const grade = (...more: string[]) =>
-  warren(["grade", "class", "--course", "course", "--lesson", "post", "--state", "state", "--format", "json", ...more], scratch.dir, {
-    HOME: scratch.path("home"),
-    GRADERS_SECRET: "1",
-  });
+  warren(
+    ["grade", "class", "--course", "course", "--lesson", "post", "--state", "state", "--format", "json", ...more],
+    scratch.dir,
+    {
+      HOME: scratch.path("home"),
+      GRADERS_SECRET: "1",
+    },
+  );
 const entry = (student: string) => results.submissions.find((each) => each.student === student)!;
 const said = (student: string) => entry(student).checks[0]!.message.split("\n")[0];
 
@@ -33,7 +37,8 @@ beforeAll(async () => {
     "class/java/pom.xml": "<project/>",
     "class/java/target/classes/Main.java": "stale",
     "class/java/src/test/java/MainTest.java": "import org.junit.Test;",
-    "class/java/src/main/java/org/other/Names.java": 'package org.other; public class Names { public static String box() { return "box"; } }',
+    "class/java/src/main/java/org/other/Names.java":
+      'package org.other; public class Names { public static String box() { return "box"; } }',
     "class/java/src/main/java/com/acme/app/Main.java": `package com.acme.app;
       public class Main { public static void main(String[] args) throws Exception {
         var connection = new com.rabbitmq.client.ConnectionFactory().newConnection();
@@ -115,6 +120,8 @@ test("without the flag, the status names it", async () => {
 });
 
 test("without bubblewrap, it refuses", async () => {
-  const { code, stderr } = await warren(["grade", "class", "--native", "--state", "state"], scratch.dir, { PATH: scratch.path("home") });
+  const { code, stderr } = await warren(["grade", "class", "--native", "--state", "state"], scratch.dir, {
+    PATH: scratch.path("home"),
+  });
   expect([code, stderr]).toEqual([1, expect.stringContaining("bubblewrap is not installed")]);
 });

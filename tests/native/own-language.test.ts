@@ -23,9 +23,13 @@ func main() {
 `;
 
 test("the docs' lines of course.yaml add Go", { timeout: 900_000 }, async () => {
-  const [yaml] = /^ownLanguages:[^`]*/m.exec(readFileSync("docs/native.md", "utf8"))!;
+  const [yaml] = /^ownLanguages:[^]*?(?=^```)/m.exec(readFileSync("docs/native.md", "utf8"))!;
   using scratch = smallCourse("go", "main.go", POSTS, yaml).write({ "class/ana/cmd/main.go": POSTS });
   const args = ["grade", "class", "--course", "course", "--native", "--state", "state", "--format", "json"];
   const { stdout } = await warren(args, scratch.dir);
-  expect(JSON.parse(stdout).submissions[0]).toMatchObject({ status: "graded", score: 2, lessons: [{ language: "go" }] });
+  expect(JSON.parse(stdout).submissions[0]).toMatchObject({
+    status: "graded",
+    score: 2,
+    lessons: [{ language: "go" }],
+  });
 });

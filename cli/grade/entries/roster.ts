@@ -24,7 +24,8 @@ const MOODLE = /^(?<name>.*?)(?:_(?<id>\d+))?_assignsubmission_[a-z]+(?:_(?<file
 /** What an instructor keeps beside the entries. */
 const PAPERWORK = /^(\..*|readme(\..*)?|index\.html?|.*\.(csv|tsv|xlsx?|ods|log|ya?ml))$/i;
 const CLASS_FOLDER = /^(class|students|(all)?submissions?|entries|handins?)\d*$/;
-const PART_OF_A_PROJECT = /^(src|lib|app|tests?|data|python|javascript|js|node|java|ruby|php|target|vendor|old|new|backup|final|v?\d)$/i;
+const PART_OF_A_PROJECT =
+  /^(src|lib|app|tests?|data|python|javascript|js|node|java|ruby|php|target|vendor|old|new|backup|final|v?\d)$/i;
 
 export interface Entry extends Identity {
   nodes: TreeNode[];

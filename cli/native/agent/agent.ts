@@ -146,14 +146,14 @@ async function obey(order: Order): Promise<void> {
       return child && signalGroup(child, order.signal);
     case "stdin":
       if (order.data === null) child?.stdin.end();
- else child?.stdin.write(order.data, "base64");
- return;
+      else child?.stdin.write(order.data, "base64");
+      return;
     case "data":
       return void socket?.write(order.data, "base64");
     case "close":
       if (order.reset && socket?.writable) socket.resetAndDestroy();
- else socket?.end();
- return;
+      else socket?.end();
+      return;
     case "file":
       return project.write(order.path, order.data);
     case "collect":
