@@ -1,6 +1,7 @@
 import { Download, FolderOpen, Send, Upload } from "lucide-react";
 import { useRef, useState, type ReactNode } from "react";
-import { lessonsOf } from "../course/use-course";
+import { useLessonSlug } from "../course/navigation";
+import { lessonsOf, useCourse } from "../course/use-course";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { classPage } from "./class-page";
@@ -15,6 +16,9 @@ import styles from "./work.module.css";
 export function WorkMenu(): ReactNode {
   const [open, setOpen] = useState<"work" | "hand-in">();
   const inClass = classPage();
+  const [{ desk }, slug] = [useCourse(), useLessonSlug()];
+  // That lesson has a Hand in of its own. This one would leave out the student's folder.
+  const isAtDesk = desk !== undefined && desk.slug === slug;
   const close = (): void => setOpen(undefined);
   return (
     <>
@@ -23,7 +27,7 @@ export function WorkMenu(): ReactNode {
       </Button>
       {inClass ? (
         <div ref={inClass.showMenu} />
-      ) : (
+      ) : isAtDesk ? null : (
         <Button variant="ghost" icon={Send} onClick={() => setOpen("hand-in")}>
           <span className={styles.wideOnly}>Hand in</span>
         </Button>
