@@ -4,6 +4,7 @@ import type { Destination } from "../events/broker-events";
 import { BODY_PREVIEW_BYTES } from "../events/values";
 import { toBase64 } from "../bytes/base64";
 import type { Broker } from "./broker";
+import { policyFor } from "./policy";
 import type { Connection } from "./connection/connection";
 import type { EventDraft } from "./context";
 import { tableToJson } from "./json-table";
@@ -68,13 +69,17 @@ export function queueDeclared(queue: Queue): Draft<"queue.declared"> {
   };
 }
 
-export function policyApplied({ vhost, kind, name, policy }: Queue | Exchange): Draft<"policy.applied"> {
+export function policyApplied(target: Queue | Exchange): Draft<"policy.applied"> {
+  const { vhost, kind, name, policy } = target;
+  const others = [...vhost.policies.values()].filter((other) => other !== (policy?.layers?.user ?? policy));
+  const next = policy && policyFor(target, others);
   return {
     type: "policy.applied",
     vhost: vhost.name,
     to: { kind, name },
     policy: policy?.name ?? null,
     definition: policy?.definition ?? {},
+    ...(next && { outranked: { policy: next.name, definition: next.definition } }),
   };
 }
 

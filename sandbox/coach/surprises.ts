@@ -1,6 +1,7 @@
 import type { Note } from "../events/note";
 
-const WARNINGS = `alternate-dropped dead-letter-cycle dead-letter-dropped default-delivery-limit exchange-name-mismatch
+const WARNINGS = `alternate-dropped binding-reversed dead-letter-cycle dead-letter-dropped default-delivery-limit
+  exchange-name-mismatch
   header-type-mismatch headers-match-all key-mismatch no-prefetch no-such-queue publishers-blocked queue-name-mismatch
   queue-not-bound queue-vanished refused-unheard star-is-one-word stream-needs-acks transient-message ttl-behind-head
   ttl-in-milliseconds vhost-mismatch wildcard-in-routing-key wildcard-in-word wildcard-on-direct x-headers-ignored`;

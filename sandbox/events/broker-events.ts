@@ -168,7 +168,14 @@ interface BrokerEventFields {
       skipped?: { enqueued: number; delivered: number; acked: number };
     };
   /** The policy in force on a queue or exchange changed. `policy` is null when none applies. */
-  "policy.applied": { vhost: string; to: Destination; policy: string | null; definition: JsonTable };
+  "policy.applied": {
+    vhost: string;
+    to: Destination;
+    policy: string | null;
+    definition: JsonTable;
+    /** The next policy that matches too, and so has no effect. */
+    outranked?: { policy: string; definition: JsonTable };
+  };
   "binding.added": Actor & {
     binding: number;
     vhost: string;

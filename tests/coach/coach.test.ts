@@ -80,6 +80,12 @@ test("a crash that follows a refused login gets its own note", async () => {
   expect(notes.map(({ id }) => id)).toEqual(["login-refused", "not-json"]);
 });
 
+test("a policy that another outranks is explained, though both are older than the queue", async () => {
+  const policies = `rabbitmqctl set_policy brief . '{"message-ttl":9}'; rabbitmqctl set_policy short . '{"max-length":9}' --priority 1`;
+  const { notes } = await sandbox.run({}, [`${policies}; rabbitmqadmin declare queue name=q`]);
+  expect(notes).toMatchObject([{ id: "policy-replaced", message: expect.stringContaining("`message-ttl`") }]);
+});
+
 test("a restart that loses a transient message is explained", async () => {
   const files = {
     "main.py":

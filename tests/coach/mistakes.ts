@@ -66,6 +66,22 @@ export const MISTAKES: Case[] = [
   ["invalid-argument", 1, python('channel.queue_declare("q", durable=True, arguments={"x-message-ttl": "5000"})')],
   ["direct-reply-to", 1, node('channel.sendToQueue("jobs", job, { replyTo: "amq.rabbitmq.reply-to" });')],
   ["unknown-host", 1, python('pika.BlockingConnection(pika.ConnectionParameters("rabbitmq"))')],
+  ["setting-in-headers", 1, node('channel.sendToQueue("jobs", job, { headers: { priority: 5 } });')],
+  ["x-headers-ignored", 1, node('await channel.bindQueue("jobs", "amq.headers", "", { "x-region": "eu" });')],
+  [
+    "binding-reversed",
+    1,
+    python('channel.exchange_bind("amq.direct", "amq.fanout")\nchannel.basic_publish("amq.direct", "", "job")'),
+  ],
+  [
+    "standing-by",
+    1,
+    python(`channel.queue_declare("one", durable=True, arguments={"x-single-active-consumer": True})
+for _ in "ab": connection.channel().basic_consume("one", ack)
+channel.basic_publish("", "one", "job")
+connection.sleep(4)
+connection.close()`),
+  ],
   ["connection-refused", 1, node('await amqp.connect("amqp://localhost:5673");')],
   ["not-amqp", 1, python("pika.BlockingConnection(pika.ConnectionParameters(port=15672))")],
   ["connection-limits", 1, node('await amqp.connect("amqp://localhost?frameMax=4096");')],

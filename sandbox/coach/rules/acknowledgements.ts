@@ -25,12 +25,17 @@ function unacked(channel: Channel, what: string, event: Delivery = channel.held.
   const ack = example(channel.connection.library, "ack");
   const neverRan =
     consumer && channel.lastSettledAt === undefined ? quirk(channel.connection.library, "needsEventLoop") : "";
+  const isStalled = consumer && consumer.added.prefetch > 1 && consumer.holding >= consumer.added.prefetch;
+  const stalled = isStalled
+    ? ` Its prefetch limit of ${consumer.added.prefetch} is used up, so no more will come: a batch cannot be larger than that.`
+    : "";
+  const fetched = event.consumer === undefined ? " A get takes a message just as a delivery does, and is no peek." : "";
   return {
     id: "unacked-forever",
     subject: event.queue,
     title: "Messages are never acknowledged",
     message:
-      `${channel.connection.opened.label} took messages from ${code(event.queue)} ${what}. Manual acknowledgement is the default: ` +
+      `${channel.connection.opened.label} took messages from ${code(event.queue)} ${what}.${stalled}${fetched} Manual acknowledgement is the default: ` +
       "the broker keeps each message as unacked, and requeues it when the channel closes, so it is delivered again. " +
       `Ack once the work is done, on every path through the code.${ack}${neverRan}`,
     source: consumer?.added.source ?? event.source,
@@ -84,7 +89,8 @@ function unknownTag(
     title: "A message is acknowledged twice",
     message:
       `Delivery tag ${tag} was settled twice${first}. A delivery can be acked, nacked or rejected only once, so the ` +
-      `broker closed the channel. Remove the second one; a \`finally\` block is a common place for it. ${late}`,
+      `broker closed the channel. Remove the second one; a \`finally\` block is a common place for it. An ack ` +
+      `with \`multiple\` settles every earlier delivery too, finished or not. ${late}`,
   };
 }
 

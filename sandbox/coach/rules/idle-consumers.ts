@@ -46,7 +46,12 @@ export const idleConsumers: Rule = ({ world, explain, explainedSince, retract })
 
     "consumer.removed"(event) {
       const consumer = world.consumers.get(event.consumer);
-      if (consumer && event.reason !== "queue-deleted") judge(consumer, event.at, IDLE_MS.atItsEnd);
+      if (!consumer || event.reason === "queue-deleted") return;
+      judge(consumer, event.at, IDLE_MS.atItsEnd);
+      // Once it has gone, nothing shows that it kept the others idle.
+      if (consumer.received === 0) return;
+      for (const other of findQueue(world, event)?.consumers ?? [])
+        if (other.received === 0) judge(other, event.at, IDLE_MS.whileRunning);
     },
 
     settle(now) {

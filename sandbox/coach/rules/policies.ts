@@ -16,14 +16,14 @@ export const policies: Rule = ({ world, tell }) => ({
         : later.type === "queue.deleted" && later.queue === to.name);
     const common = { severity: "tip", subject: `${to.name} ${event.at}`, isMendedBy } as const;
 
-    const old = queue.policy;
+    const old = event.outranked ?? queue.policy;
     const dropped = Object.keys(old?.definition ?? {}).filter((key) => !(key in definition));
     if (old && old.policy !== policy && dropped.length > 0) {
       tell({
         ...common,
         id: "policy-replaced",
         title: "One policy has replaced another",
-        message: `Only one policy applies to a queue: the one with the highest priority. ${code(policy)} has taken ${code(to.name)} from ${code(old.policy)}, so ${dropped.map(code).join(" and ")} no longer holds there. Put all the keys in one policy.`,
+        message: `Only one policy applies to a queue: the one with the highest priority. ${code(policy)} has taken ${code(to.name)} from ${code(old.policy)}, so ${dropped.map(code).join(" and ")} does not hold there. Put all the keys in one policy.`,
       });
     }
     const inForce = (key: string): unknown => queueSetting({ ...queue, policy: { ...event, policy } }, key);

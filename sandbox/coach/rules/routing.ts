@@ -2,7 +2,7 @@
 // something shows that it was meant to arrive.
 
 import type { LogEvent } from "../../events/log-event";
-import { matches } from "../../world/causes/near-misses";
+import { matches, whyMatchesAll } from "../../world/causes/near-misses";
 import { NOTHING_IS_STORED, whyUnrouted } from "../../world/causes/unrouted";
 import { code, example } from "../../world/causes/wording";
 import { findQueue, libraryOf, vhostIn, type Binding, type Exchange, type Published } from "../../world/world";
@@ -94,6 +94,7 @@ export const routing: Rule = ({ world, tell, explain, retract }) => {
           type && drop.exchange === binding.exchange && binding.at - drop.at < LATE_MS && matches(type, binding, drop),
       );
       retract("queue-not-bound", binding.exchange);
+      if (type === "headers") explain(whyMatchesAll(binding), { subject: binding.to.name });
       if (!dropped) return;
       drops = drops.filter((drop) => drop !== dropped);
       if (dropped.connection !== binding.connection)

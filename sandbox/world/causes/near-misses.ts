@@ -134,6 +134,19 @@ function nearHeaders(binding: Binding, message: Published): Cause | undefined {
   return undefined;
 }
 
+/** For a binding of a headers exchange that names a header which it will not compare. */
+export function whyMatchesAll({ arguments: args, to, source }: Binding): Cause | undefined {
+  const { "x-match": mode = "all", ...wanted } = args;
+  const ignored = Object.keys(wanted).find((name) => name.startsWith("x-"));
+  if (mode !== "all" || !ignored) return undefined;
+  return {
+    id: "x-headers-ignored",
+    title: "Headers named x- do not count",
+    message: `${code(to.name)} gets messages whatever their ${code(ignored)} is, because headers whose names begin with \`x-\` do not count. Rename it, or set \`x-match\` to \`all-with-x\`.`,
+    sources: [source],
+  };
+}
+
 /** For a binding that did not take a message: a sign that it was meant to. */
 export function nearMiss(
   world: World,

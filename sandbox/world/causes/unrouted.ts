@@ -69,6 +69,17 @@ function whyUnbound(world: World, { declared }: Exchange, message: Published): C
       sources,
     };
   }
+  const inward = [...world.bindings.values()].find(
+    ({ vhost, to }) => vhost === message.vhost && to.kind === "exchange" && to.name === name,
+  );
+  if (inward && message.exchange === name) {
+    return {
+      id: "binding-reversed",
+      title: "The binding leads the other way",
+      message: `The message went to ${code(name)}, which has no binding of its own. The one between the exchanges leads from ${code(inward.exchange)} to ${code(name)}. Clients take the destination first, and then the source: swap them.`,
+      sources: [inward.source, message.source],
+    };
+  }
   return {
     id: "no-bindings",
     title: "Nothing is bound",
