@@ -1,6 +1,11 @@
-import { openCourse } from "../../cli/course/course";
+import { readFileSync } from "node:fs";
+import { parse } from "yaml";
 import { BUNDLED_COURSE_DIR } from "../../cli/paths";
 import { expect, expectAccessible, test } from "./fixtures";
+
+const course = parse(readFileSync(`${BUNDLED_COURSE_DIR}/course.yaml`, "utf8")) as {
+  chapters: { lessons: string[] }[];
+};
 
 test("every bundled lesson can be read on a phone, with no error and no sideways scrolling", async ({ page }) => {
   test.slow();
@@ -13,7 +18,7 @@ test("every bundled lesson can be read on a phone, with no error and no sideways
   await expectAccessible(page);
   await page.getByRole("link", { name: "Start the first lesson" }).click();
 
-  for (const slug of openCourse(BUNDLED_COURSE_DIR).slugs) {
+  for (const slug of course.chapters.flatMap(({ lessons }) => lessons)) {
     await expect(page).toHaveURL(`lessons/${slug}/`);
     const text = page.getByRole("region", { name: "Lesson", exact: true });
     await expect(text.getByRole("heading", { level: 2 }).first()).toBeVisible();

@@ -86,15 +86,13 @@ function classRoutes(room: Classroom, republish: () => Promise<void>): Hono {
 function peopleRoutes(room: Classroom): Hono {
   const { students } = room;
   const rows = (): StudentRow[] =>
-    students
-      .all()
-      .map((each) => ({
-        id: each.id,
-        name: each.name,
-        origin: each.origin,
-        reference: each.reference,
-        link: room.linkOf(each),
-      }));
+    students.all().map((each) => ({
+      id: each.id,
+      name: each.name,
+      origin: each.origin,
+      reference: each.reference,
+      link: room.linkOf(each),
+    }));
 
   return new Hono()
     .get("/students", (context) => context.json(rows()))
