@@ -128,6 +128,12 @@ check("tells-why", { title: "inspector says why each order died", points: 2 }, a
       hint,
     });
   }
+  const twice = `salad for ${lab.word()}`;
+  for (let copy = 0; copy < 2; copy++) lab.broker.send(queue, twice);
+  lab.require(await lab.until(() => inspector.printed(twice).length >= 2), {
+    happened: `Two orders for the same dish died, and ${inspector.name} did not print both.`,
+    expected: "a line for each dead letter.",
+  });
   await lab.expect(inspector).toKeepServing(async (amount) => {
     const bodies = lab.words(amount).map((word) => lab.broker.send(queue, `soup for ${word}`).body);
     for (const body of bodies) await lab.expect(inspector).toPrint(body, "Print a line for each dead letter.");

@@ -156,6 +156,15 @@ check("pages-errors", { title: "The pager gets every error, even when it was off
   });
 });
 
+async function expectNoWarning(lab: Lab): Promise<void> {
+  await lab.advance("5s");
+  lab.require(!lab.broker.publish(EXCHANGE, "warning", lab.word()).queues.includes("pages"), {
+    happened: "On a broker where the old pager had run, a warning still reached the queue pages.",
+    expected: "the new pager to have removed that binding.",
+    hint: "Deleting a line of code deletes nothing on the broker. Unbind the key.",
+  });
+}
+
 check(
   "drops-the-old-binding",
   { title: "The pager removes the binding of its old version", points: 2 },
@@ -167,11 +176,12 @@ check(
     await lab
       .expect(pager)
       .toPrint(missed.body, "Errors that are waiting in pages must stay, so do not delete the queue.");
-    await lab.advance("5s");
-    lab.require(!lab.broker.publish(EXCHANGE, "warning", lab.word()).queues.includes("pages"), {
-      happened: "On a broker where the old pager had run, a warning still reached the queue pages.",
-      expected: "the new pager to have removed that binding.",
-      hint: "Deleting a line of code deletes nothing on the broker. Unbind the key.",
-    });
+    await expectNoWarning(lab);
+
+    // Again, with nothing waiting.
+    await pager.kill();
+    lab.broker.bind("pages", EXCHANGE, "warning");
+    await lab.start("pager");
+    await expectNoWarning(lab);
   },
 );

@@ -92,7 +92,12 @@ check("archives-everything", { title: "documents feeds both the archive and sort
 
 check("uploads", { title: "upload publishes once, to documents", points: 1 }, async (lab) => {
   await makeRoutes(lab);
-  const several: Labels = { [lab.word()]: lab.word(), type: "contract", format: "pdf", confidential: "yes" };
+  const several: Labels = {
+    [`X${lab.word()}`]: lab.word().toUpperCase(),
+    type: "contract",
+    format: "pdf",
+    confidential: "yes",
+  };
   for (const labels of [several, {}]) {
     const name = lab.word();
     const pairs = Object.entries(labels);

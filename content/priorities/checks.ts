@@ -40,6 +40,14 @@ check(
     const hint =
       "The queue needs x-max-priority, and each level its own priority, no higher than that. The highest goes first.";
     await expectOrder(lab, await lab.start("printer"), Object.values(jobs).flat(), hint);
+
+    const twice = lab.word();
+    const sent = lab.published(await lab.run("submit", "bulk", twice, twice));
+    lab.require(sent.length === 2, {
+      happened: `Given the same name twice, submit published ${sent.length === 1 ? "one job" : `${sent.length} jobs`}.`,
+      expected: "one job for each name.",
+      hint: "Two jobs may have the same name.",
+    });
   },
 );
 

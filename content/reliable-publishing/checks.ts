@@ -142,6 +142,8 @@ check("logs-the-unconfirmed", { title: "Nothing is lost when the connection brea
     lab.writeFile(LOG, null);
     const key = newRoute(lab);
     const lines = records(lab, ...Array<string>(midway ? 8 : 3).fill(key));
+    // Two records that read the same, which are both confirmed before the break.
+    if (midway) lines[1] = lines[0]!;
     const publisher = publish(lab, lines);
     const confirmed = (): string[] => lab.published(publisher).flatMap((sent) => (sent.confirmed ? [sent.body] : []));
     if (midway) await lab.until(() => confirmed().length >= 2);

@@ -1,0 +1,1 @@
+check: drops-the-old-binding

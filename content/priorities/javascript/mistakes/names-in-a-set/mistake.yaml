@@ -1,0 +1,1 @@
+check: sorts-the-backlog
