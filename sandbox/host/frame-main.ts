@@ -10,7 +10,8 @@ const workers = new Map<number, Worker>();
 
 const frame = {
   async load(runtime: RuntimeName, script: Blob, assets: Record<string, Blob>): Promise<void> {
-    const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+    // A copy in memory. Firefox keeps a download of over 1 MiB in a file, and then some workers never start.
+    const url = URL.createObjectURL(new Blob([await script.arrayBuffer()], { type: "text/javascript" }));
     loaded.set(runtime, { url, boot: await LOADERS[runtime].prepare(assets) });
   },
 
