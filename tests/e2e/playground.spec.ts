@@ -83,7 +83,9 @@ test("a program that is edited while it runs offers to restart", async ({ page }
   await expect(bench.terminal(1)).toContainText("the new code");
 });
 
-test("the coach's note is marked at both lines that disagree until one is mended", async ({ page }) => {
+test("the coach's note is marked at both lines that disagree until each is changed or a run shows no mistake", async ({
+  page,
+}) => {
   const bench = new Workbench(page);
   await bench.open("playground/");
   const program = `import amqp from "amqplib";
@@ -97,6 +99,8 @@ await channel.assertQueue("q", { durable: false });
   await expect(page.locator(".line-mark")).toHaveCount(2);
 
   await bench.enter("send.js", program.replace("false", "true "));
+  await expect(page.locator(".line-mark")).toHaveCount(1);
+  await bench.button("Run").click();
   await expect(page.locator(".line-mark")).toHaveCount(0);
 });
 
