@@ -112,6 +112,7 @@ export function testLessonIn(open: () => Promise<Tab>, python: "runs" | "is refu
     await press("Picture", "@role='tab'");
     await press("Check");
     await sees("send.js, line 7");
+    await sees("4 of 4 checks failed");
   });
 
   test("the lesson is solved, run and checked in JavaScript", async () => {
