@@ -9,8 +9,11 @@ import { expect, test } from "vitest";
 import { PACKAGE_DIR } from "../../cli/paths";
 import { Scratch } from "../support/site";
 
+/** Only `warren class` may need a compiler. */
+const env = { ...process.env, CC: "false", CXX: "false" };
+
 async function shell(command: string, cwd: string) {
-  return (await promisify(exec)(command, { cwd, maxBuffer: 2 ** 26 })).stdout;
+  return (await promisify(exec)(command, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
 }
 
 /** Starts a server, and gives the page at the address that it prints. */
