@@ -284,6 +284,12 @@ class Run {
         await sleep(QUIET_MS);
         reply = await this.execute(step);
       }
+      // So does a quorum queue's dead-lettering, and an empty get changes nothing.
+      const isLate = wanted?.some(({ headers }) => headers?.["x-first-death-reason"] === "delivery_limit");
+      while (isLate && reply?.get === "empty" && inTime()) {
+        await sleep(QUIET_MS);
+        reply = await this.execute(step);
+      }
     } catch (error) {
       failure = error;
     }
