@@ -26,3 +26,13 @@ harmless:
     mutants:
       - "make_routes.js: drop await connection.close()"
       - "upload.js: drop await connection.close()"
+  - reason: The two steps do not depend on each other.
+    mutants:
+      - "make_routes.py: swap add_queue(*"
+      - "make_routes.js: swap await addQueue(*"
+  - reason: Closing the connection closes its channel, and pika has sent everything by then.
+    mutants:
+      - "upload.py: drop channel.close()"
+  - reason: The name becomes a header without a value, which amqplib leaves out.
+    mutants:
+      - "upload.js: change 3 to 2 in const labels = *"

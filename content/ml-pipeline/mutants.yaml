@@ -39,3 +39,6 @@ harmless:
   - reason: Its work is done by then, and the exercise does not ask it to end.
     mutants:
       - "producer.js: drop await connection.close()"
+  - reason: JSON.parse turns a buffer into text by itself.
+    mutants:
+      - "reporter.js: leave bytes undecoded in *"

@@ -37,3 +37,7 @@ harmless:
   - reason: Its work is done by then, and the exercise does not ask it to end.
     mutants:
       - "setup.js: drop await connection.close()"
+  - reason: The exercise says nothing of the exchange in a restart, and setup runs first.
+    mutants:
+      - "setup.py: flip durable=True in channel.exchange_declare(*"
+      - "setup.js: flip durable: true in await channel.assertExchange(*"

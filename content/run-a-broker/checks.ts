@@ -84,6 +84,12 @@ check("chats-until-exit", { title: "chat publishes each line until exit", points
   await say(lab, lines);
   lab.expectQueue(QUEUE).toHold(lines, "Look for exit before you publish: it is not a message.");
 
+  const [hasty, last] = [await lab.start("chat"), lab.word()];
+  await hasty.type(`${last}\nexit`);
+  await lab.expect(hasty).toExit("When the line is exit, leave the loop and close the connection.");
+  const lost = "A line and exit were pasted together. Close the channel before the connection, so that it is sent.";
+  lab.expectQueue(QUEUE).toHold([...lines, last], lost);
+
   const chat = await lab.with({ mayFail: true }).start("chat");
   const hint = "A program that waits for you to type may send no heartbeats meanwhile.";
   await lab.part(1, () => lab.expect(chat).toKeepServing((amount) => type(lab, chat, lab.words(amount)), hint, 12));

@@ -26,3 +26,6 @@ harmless:
     mutants:
       - "announce.js: drop await connection.close()"
       - "make_queues.js: drop await connection.close()"
+  - reason: It adds a queue that nothing reaches, and the exercise forbids none.
+    mutants:
+      - "make_queues.js: change 2 to 1 in const sites = *"
