@@ -10,6 +10,8 @@ export interface LessonScenario {
   steps: (string | Step)[];
   /** Blanks what may rightly differ, such as random data. Applies to output and to queue names. */
   blank?: RegExp;
+  /** Those to enable on the simulator. The real broker of lessons.test.ts must start with them. */
+  plugins?: string[];
   /** Further set-up, as `rabbitmqctl` arguments, for both brokers. */
   rabbitmqctl?: string[][];
 }

@@ -25,7 +25,7 @@ let rabbit: RealRabbit;
 
 // Solutions dial 5672. If that is taken, this refuses to start: the broker there is somebody's own.
 beforeAll(async () => {
-  rabbit = await startRabbitMq({ port: 5672, management: true });
+  rabbit = await startRabbitMq({ port: 5672, management: true, plugins: ["rabbitmq_consistent_hash_exchange"] });
 }, 300_000);
 afterAll(() => rabbit?.stop());
 
@@ -88,9 +88,12 @@ async function compare(scenario: LessonScenario, language: Language, files: File
     exitCode,
   });
 
-  const setUpLines = setUp.map((args) => `rabbitmqctl ${args.map((arg) => `'${arg}'`).join(" ")}`);
+  const setUpLines = [
+    ...(scenario.plugins ?? []).map((plugin) => `rabbitmq-plugins enable ${plugin}`),
+    ...setUp.map((args) => `rabbitmqctl ${args.map((arg) => `'${arg}'`).join(" ")}`),
+  ];
   const simulated = await sandbox.run(files, [...setUpLines, ...steps.map(({ command }) => command)]);
-  const expected = simulated.terminals.slice(setUp.length).map(outcome);
+  const expected = simulated.terminals.slice(setUpLines.length).map(outcome);
   expect(expected.some(({ stdout }) => stdout !== "")).toBe(true);
 
   await emptyTheBroker();
