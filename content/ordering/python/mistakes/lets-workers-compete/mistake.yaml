@@ -1,0 +1,1 @@
+check: one-at-a-time

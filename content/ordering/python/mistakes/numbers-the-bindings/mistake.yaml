@@ -1,0 +1,1 @@
+check: declares-the-queues
