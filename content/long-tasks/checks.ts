@@ -1,0 +1,126 @@
+import { check, type Lab, type Message, type RunningProgram } from "warren-lab/checks";
+
+const QUEUE = "videos";
+
+async function startWorker(lab: Lab, slots: number): Promise<RunningProgram> {
+  const worker = await lab.start("worker", String(slots));
+  lab.expectQueue(QUEUE).toExist("The worker declares the queue.");
+  return worker;
+}
+
+function sendVideo(lab: Lab, seconds: number, name: string = lab.word()): Message {
+  return lab.broker.send(QUEUE, `${name}:${seconds}`);
+}
+
+/** It was converted and then acknowledged, at its first delivery. */
+async function expectDone(lab: Lab, worker: RunningProgram, video: Message, hint: string): Promise<void> {
+  const seconds = Number(video.body.split(":")[1]);
+  await lab.until(() => video.deliveries[0]?.settled ?? !worker.running, `${seconds + 30}s`);
+  const [delivery] = video.deliveries;
+  const settled = delivery?.settled;
+  const took = delivery ? ((settled?.at ?? lab.now) - delivery.at) / 1000 : 0;
+  const fate = settled?.how === "abandoned" ? "went back to the queue" : `was ${settled?.how ?? "still unsettled"}`;
+  lab.require(settled?.how === "acked" && took > seconds - 0.1, {
+    happened: delivery
+      ? `A video of ${seconds} seconds ${fate} after ${Math.round(took)} s.`
+      : `${worker.name} did not take a video that was waiting.`,
+    expected: "the whole conversion, and then an acknowledgement.",
+    hint,
+  });
+  await lab.expect(worker).toPrint(["Done", video.body], "Print Done and the video.");
+}
+
+/** A conversion this long costs the connection unless heartbeats are sent meanwhile. */
+function secondsPastHeartbeat(lab: Lab, worker: RunningProgram): number {
+  const heartbeat = lab.events("connection.opened", worker)[0]?.heartbeatSeconds ?? 0;
+  lab.require(heartbeat > 0 && heartbeat <= 60, {
+    happened: `The worker's heartbeat time-out is ${heartbeat || "off"}.`,
+    expected: "60 seconds or less.",
+    hint: "Without heartbeats, a worker that vanishes keeps its videos for a long time.",
+  });
+  return heartbeat * 3 + lab.number(40, 50);
+}
+
+async function terminate(lab: Lab, worker: RunningProgram): Promise<void> {
+  worker.mayFail = true;
+  await lab.shell(`kill -TERM ${lab.events("process.started", worker)[0]!.pid}`);
+}
+
+async function expectCleanExit(lab: Lab, worker: RunningProgram): Promise<void> {
+  await lab.expect(worker).toExit("After SIGTERM, close the connection as soon as nothing is in hand.", "10s");
+  lab.require(worker.exitCode === 0, {
+    happened: `After SIGTERM, ${worker.name} exited with code ${worker.exitCode}.`,
+    expected: "code 0.",
+    hint: "Handle the signal, and let the program reach its end.",
+  });
+}
+
+check("fills-its-slots", { title: "A worker converts as many at once as it has slots", points: 3 }, async (lab) => {
+  for (const slots of [2, lab.number(7, 9)]) {
+    const worker = await startWorker(lab, slots);
+    // The later ones are shorter, so they finish first.
+    const videos = Array.from({ length: slots + 2 }, (_, index) => sendVideo(lab, 30 - 2 * index));
+    await lab.advance("3s");
+    const held = lab.deliveries(worker).length;
+    const begun = videos.filter(({ body }) => worker.printed(["Converting", body]).length > 0).length;
+    lab.require(held === slots && begun === slots, {
+      happened: `With ${slots} slots and ${videos.length} videos to do, ${worker.name} took ${held} and began ${begun}.`,
+      expected: `${slots} taken, and ${slots} begun.`,
+      hint: "The prefetch limits what it takes, and all of those must run side by side.",
+    });
+    for (const video of videos) {
+      await expectDone(lab, worker, video, "Videos finish in any order. Acknowledge each by itself, when it is done.");
+    }
+    await worker.kill();
+  }
+  await lab.broker.restart();
+  lab.expectQueue(QUEUE).toExist("The broker was restarted. Keep the queue durable.");
+  lab.expectQueue(QUEUE).toKeepEverything("A video waits for a worker, however long that takes.");
+});
+
+check("keeps-the-heartbeat", { title: "A long conversion does not cost the connection", points: 2 }, async (lab) => {
+  const worker = await startWorker(lab, 3);
+  const long = sendVideo(lab, secondsPastHeartbeat(lab, worker));
+  await expectDone(lab, worker, long, "Leave the connection free to send heartbeats during a conversion.");
+  const serve = async (amount: number): Promise<void> => {
+    const videos = Array.from({ length: amount }, () => sendVideo(lab, 1));
+    for (const video of videos) await expectDone(lab, worker, video, "Convert every video.");
+  };
+  await lab.expect(worker).toKeepServing(serve, "A worker goes on until it is stopped.", 12);
+});
+
+check("rejects-broken-videos", { title: "A broken video is rejected, and frees its slot", points: 2 }, async (lab) => {
+  const worker = await startWorker(lab, 2);
+  const long = sendVideo(lab, 12);
+  const broken = lab.words(2).map((word) => sendVideo(lab, 1, `broken${word}`));
+  const last = sendVideo(lab, 1);
+  for (const video of broken) {
+    const settled = await lab.until(() => video.deliveries[0]?.settled);
+    lab.require(settled?.how === "rejected", {
+      happened: `A broken video was ${settled?.how ?? "never settled"}.`,
+      expected: "a rejection without requeue.",
+      hint: "Catch the error where you call convert.",
+    });
+  }
+  for (const video of [last, long]) await expectDone(lab, worker, video, "A broken video must not harm the others.");
+  for (const { body } of broken) lab.expect(worker).notToHavePrinted(["Done", body], "That video failed.");
+  await terminate(lab, worker);
+  await lab.part(1, () => expectCleanExit(lab, worker));
+});
+
+check("stops-gracefully", { title: "SIGTERM finishes what is in hand, and takes no more", points: 3 }, async (lab) => {
+  const worker = await startWorker(lab, 3);
+  const videos = [sendVideo(lab, 8), sendVideo(lab, secondsPastHeartbeat(lab, worker))];
+  await lab.advance("2s");
+  await terminate(lab, worker);
+  await lab.advance("3s");
+  const late = sendVideo(lab, 1);
+  const hint = "It was in hand at SIGTERM. Finish it, keep heartbeats going, and close only after the acknowledgement.";
+  for (const video of videos) await expectDone(lab, worker, video, hint);
+  lab.require(late.deliveries.length === 0, {
+    happened: `${worker.name} took a video that was sent three seconds after SIGTERM.`,
+    expected: "it to leave that for another worker.",
+    hint: "Cancel the consumer first, and then wait.",
+  });
+  await expectCleanExit(lab, worker);
+});
