@@ -1,0 +1,1 @@
+check: repeats-with-the-same-id

@@ -1,0 +1,1 @@
+check: saves-both-or-neither

@@ -1,0 +1,1 @@
+check: packs-through-a-crash
