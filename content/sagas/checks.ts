@@ -1,0 +1,182 @@
+import { check, type Lab, type Message, type RunningProgram } from "warren-lab/checks";
+
+/** A saga that keeps a busy log would never run out of writes to die at. */
+const MAX_WRITES = 12;
+
+interface Order {
+  id: string;
+  item: string;
+  cents: number;
+}
+
+/** An event, and the commands that it calls for. */
+type Step = [event: string, ...commands: string[]];
+
+const PLACED: Step = ["order.placed", "charge"];
+const CHARGED: Step = ["payment.charged", "reserve"];
+const RESERVED: Step = ["stock.reserved", "ship"];
+const BOOKED: Step = ["shipping.booked"];
+const REFUSED: Step = ["shipping.refused", "release", "refund"];
+
+function newOrder(lab: Lab): Order {
+  return { id: lab.word(), item: lab.word(), cents: lab.number(100, 999) * 10 + lab.number(1, 9) };
+}
+
+function announce(lab: Lab, { id, item, cents }: Order, event: string, body?: object): Message {
+  const usual = event === "order.placed" ? { item, euros: cents / 100, cents } : {};
+  return lab.broker.publish("events", event, body ?? usual, { correlationId: id });
+}
+
+function commandsFor(lab: Lab, { id }: Order): Message[] {
+  return lab
+    .published()
+    .filter(({ exchange, properties }) => exchange === "commands" && properties.correlationId === id);
+}
+
+function expectCommands(lab: Lab, order: Order, sent: Message[], [cause, ...wanted]: Step, hint: string): void {
+  const names = sent.map(({ routingKey }) => routingKey);
+  lab.require(names.toSorted().join() === wanted.toSorted().join(), {
+    happened: `After ${cause}, the saga sent ${names.join(" and ") || "no command"} with the order's correlation id.`,
+    expected: `${wanted.join(" and ") || "no command"}.`,
+    hint,
+    source: sent[0]?.source,
+  });
+  for (const command of sent) {
+    lab.require(command.json()["item"] === order.item && command.json()["cents"] === order.cents, {
+      happened: `The body of ${command.routingKey} was ${command.body}.`,
+      expected: `the item ${order.item}, and ${order.cents} cents.`,
+      hint,
+      source: command.source,
+    });
+  }
+}
+
+/** The check plays the three services. */
+async function play(lab: Lab, order: Order, steps: Step[], hint: string, body?: object): Promise<void> {
+  for (const step of steps) {
+    const before = commandsFor(lab, order).length;
+    announce(lab, order, step[0], body);
+    await lab.expectQueue("saga").toEmpty("Acknowledge every event, also one that changes nothing.");
+    await lab.until(() => commandsFor(lab, order).length >= before + step.length - 1, "2s");
+    expectCommands(lab, order, commandsFor(lab, order).slice(before), step, hint);
+  }
+}
+
+async function expectState(lab: Lab, saga: RunningProgram, order: Order, state: string): Promise<void> {
+  await lab.expect(saga).toPrint([order.id, state], "Print the order's id and each new state.");
+}
+
+async function expectSilence(lab: Lab, order: Order, story: string): Promise<void> {
+  const before = commandsFor(lab, order).length;
+  await lab.advance("40s");
+  const hint = "The time-out counts only while the order waits for shipping.";
+  expectCommands(lab, order, commandsFor(lab, order).slice(before), [story], hint);
+}
+
+check("compensates", { title: "A refusal undoes just the steps that were done", points: 3 }, async (lab) => {
+  const saga = await lab.start("saga");
+  const stories: [string, Step[]][] = [
+    ["completed", [PLACED, CHARGED, RESERVED, BOOKED]],
+    ["cancelled", [PLACED, ["payment.declined"]]],
+    ["cancelled", [PLACED, CHARGED, ["stock.missing", "refund"]]],
+    ["cancelled", [PLACED, CHARGED, RESERVED, REFUSED]],
+  ];
+  for (const [state, steps] of stories) {
+    const order = newOrder(lab);
+    await play(lab, order, steps, "Compare your steps with the exercise's table.");
+    await expectState(lab, saga, order, state);
+    const repeats = [...steps.map(([event]): Step => [event]), [`review.${lab.word()}`] satisfies Step];
+    await play(lab, order, repeats, "This event was a repeat, or one that the saga does not know. Ignore it.");
+    await expectSilence(lab, order, `the order was ${state}`);
+  }
+  const serve = async (amount: number): Promise<void> => {
+    const orders = Array.from({ length: amount }, () => newOrder(lab));
+    for (const step of [PLACED, CHARGED]) {
+      for (const order of orders) await play(lab, order, [step], "Keep a state for each order.");
+    }
+  };
+  await lab.expect(saga).toKeepServing(serve, "The saga goes on until it is stopped.", 5);
+});
+
+check("times-out", { title: "An order that shipping does not answer is given up", points: 3 }, async (lab) => {
+  let saga = await lab.start("saga");
+  const hint = "Send a message to a queue with a TTL of 10 seconds, which dead-letters it to events.";
+  for (const fault of ["", ", and a restart of the broker and the saga"]) {
+    const order = newOrder(lab);
+    await play(lab, order, [PLACED, CHARGED], "Keep the first steps as they were.");
+    await lab.advance("7s");
+    await play(lab, order, [RESERVED], "Keep the first steps as they were.");
+    const shippedAt = lab.now;
+    if (fault) {
+      await lab.advance("1s");
+      await saga.kill();
+      await lab.broker.restart();
+      saga = await lab.start("saga");
+    }
+    await lab.advance("15s");
+    const sent = commandsFor(lab, order).slice(3);
+    expectCommands(lab, order, sent, [`ship, 15 seconds with no answer${fault}`, "release", "refund"], hint);
+    lab.require(sent[0]!.at - shippedAt > 9000, {
+      happened: `The saga gave up ${((sent[0]!.at - shippedAt) / 1000).toFixed(1)} seconds after it sent ship.`,
+      expected: "10 seconds.",
+      hint: "Start the timer when you send ship.",
+    });
+    await expectState(lab, saga, order, "abandoned");
+    await play(lab, order, [["shipping.booked", "recall"], BOOKED], "A booking came late, and twice. Recall it once.");
+    await expectState(lab, saga, order, "cancelled");
+  }
+  for (const { name } of lab.broker.queues()) {
+    lab.expectQueue(name).toKeepEverything("No time-out may be lost.", ["message-ttl", "expiration"]);
+  }
+});
+
+check("survives-a-crash", { title: "A crash of the saga loses no command", points: 1 }, async (lab) => {
+  let saga = await lab.start("saga");
+  const hint = "The saga died just after a write to a file. Publish first, then save, and then acknowledge.";
+  // The first order makes whatever folder the saga needs.
+  await play(lab, newOrder(lab), [PLACED], "Keep the first steps as they were.");
+  for (let nth = 1, hasDied = true; hasDied && nth <= MAX_WRITES; nth++) {
+    const order = newOrder(lab);
+    await play(lab, order, [PLACED, CHARGED], "Keep the first steps as they were.");
+    saga.killAtWrite("after", ({ number }) => number === nth);
+    const event = announce(lab, order, "stock.reserved");
+    await lab.until(() => event.deliveries[0]?.settled);
+    hasDied = !saga.running;
+    await saga.kill();
+    saga = await lab.start("saga");
+    await lab.advance("20s");
+    const distinct = new Map(commandsFor(lab, order).map((command) => [command.routingKey, command]));
+    const wanted: Step = ["stock.reserved, a crash, and no answer from shipping", "ship", "release", "refund"];
+    expectCommands(lab, order, [...distinct.values()].slice(2), wanted, hint);
+  }
+});
+
+check("changes-the-schema", { title: "Old and new programs understand each other", points: 2 }, async (lab) => {
+  await lab.start("saga");
+  const order = newOrder(lab);
+  const placer = await lab.run("order", order.id, order.item, String(order.cents));
+  const events = lab.published(placer).filter(({ exchange }) => exchange === "events");
+  const [event] = events;
+  lab.require(
+    events.length === 1 && event!.routingKey === "order.placed" && event!.properties.correlationId === order.id,
+    {
+      happened: `${placer.name} published ${events.map((one) => `${one.routingKey} for ${one.properties.correlationId}`).join(", ") || "no event"}.`,
+      expected: `one order.placed, with the correlation id ${order.id}.`,
+    },
+  );
+  const { item, euros, cents } = event!.json();
+  lab.require(item === order.item && euros === order.cents / 100 && cents === order.cents, {
+    happened: `The event was ${event!.body}.`,
+    expected: `the item ${order.item}, ${order.cents / 100} in euros, and ${order.cents} in cents.`,
+    hint: "Add the new field, and keep the one that audit reads.",
+    source: event!.source,
+  });
+
+  // In floating point, each of these amounts in euros, times 100, falls just short of its cents.
+  const old = { ...newOrder(lab), cents: lab.pick([435, 1608, 1740, 1890]) };
+  const oldBody = { item: old.item, euros: old.cents / 100 };
+  await play(lab, old, [PLACED], "An old event has only euros. Multiply, and round.", oldBody);
+  const next = newOrder(lab);
+  const nextBody = { item: next.item, cents: next.cents, [lab.word()]: true };
+  await play(lab, next, [PLACED], "A future event has only cents, and a field that you do not know.", nextBody);
+});

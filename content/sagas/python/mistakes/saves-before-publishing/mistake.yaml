@@ -1,0 +1,1 @@
+check: survives-a-crash
