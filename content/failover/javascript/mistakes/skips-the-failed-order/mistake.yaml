@@ -1,0 +1,1 @@
+check: waits-for-a-majority

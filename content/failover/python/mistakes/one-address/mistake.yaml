@@ -1,0 +1,1 @@
+check: outlives-any-node
