@@ -1,0 +1,163 @@
+import { check, type Lab, type RunningProgram } from "warren-lab/checks";
+
+const [PHOTOS, PARKED, SHARES] = ["photos", "photos.parked", "shares"];
+const MOST_HELD = 5;
+const MOST_CHANNELS = 5;
+const DEBUG_LENGTH = 100;
+
+function upload(lab: Lab, amount: number, share = false): string[] {
+  const ids = lab.words(amount);
+  for (const id of ids) lab.broker.publish("uploads", "", { id, share });
+  return ids;
+}
+
+async function expectDone(lab: Lab, workers: RunningProgram[], ids: string[]): Promise<void> {
+  await lab.expectQueue(PHOTOS).toDrain("Acknowledge each good photo, and let a damaged one leave the queue.");
+  const missing = (): string | undefined =>
+    ids.find((id) => workers.every((worker) => worker.printed(["Done", id]).length === 0));
+  await lab.until(() => !missing());
+  lab.require(!missing(), {
+    happened: `The photo ${missing()} left the queue, and no worker printed Done for it.`,
+    expected: "every good photo to be resized.",
+    hint: "Acknowledge only after the work, and never purge, delete or limit photos.",
+  });
+}
+
+async function applyPolicies(lab: Lab): Promise<void> {
+  const script = await lab.shell("bash policies.sh");
+  lab.require(script.exitCode === 0 && script.printed(/^Error/).length === 0, {
+    happened: `policies.sh failed: ${script.lines
+      .map(({ text }) => text)
+      .join(" ")
+      .slice(-300)}`,
+    expected: "a script that runs without an error.",
+    hint: "Run it in a terminal: bash policies.sh",
+  });
+}
+
+/** The queues are those of the running system, with the settings that it gave them. */
+function setUp(lab: Lab): void {
+  for (const queue of [PHOTOS, PARKED, SHARES]) lab.broker.declareQueue(queue);
+  for (const [exchange, queue] of Object.entries({ uploads: PHOTOS, parking: PARKED })) {
+    lab.broker.declareExchange(exchange, "fanout");
+    lab.broker.bind(queue, exchange);
+  }
+}
+
+check("shares-a-backlog", { title: "A second worker can help with a backlog", points: 2 }, async (lab) => {
+  setUp(lab);
+  const ids = upload(lab, lab.number(31, 40));
+  const first = await lab.start("worker");
+  await lab.until(() => lab.deliveries(first).length > 0);
+  const { unacked } = lab.broker.queue(PHOTOS)!;
+  lab.require(unacked <= MOST_HELD, {
+    happened: `One worker took ${unacked} photos at once.`,
+    expected: `at most ${MOST_HELD}, so that the rest are there for other workers.`,
+    hint: "Set a prefetch limit before you consume.",
+  });
+  const second = await lab.start("worker");
+  await lab.expect(second).toPrint("Done", "A second worker takes its share of the backlog.");
+  await lab.advance("500ms");
+  await first.kill();
+  // The photo that it held comes again, as a redelivery.
+  await lab.until(() => lab.deliveries(second).some(({ redelivered }) => redelivered), "5s");
+  await lab.advance("300ms");
+  await second.kill();
+  const third = await lab.start("worker");
+  await expectDone(lab, [first, second, third], ids);
+  const serve = (amount: number): Promise<void> => expectDone(lab, [third], upload(lab, amount));
+  await lab.expect(third).toKeepServing(serve, "A worker goes on until it is stopped.", 3);
+  lab.expectQueue(SHARES).toHold([], "None of these photos was to be shared.");
+});
+
+check("parks-poison", { title: "A damaged photo is parked, and the rest go on", points: 3 }, async (lab) => {
+  setUp(lab);
+  const ids: string[] = [];
+  const damaged = lab.words(2).map((id) => `{"id": "${id}", "sh`);
+  for (const body of damaged) {
+    ids.push(...upload(lab, lab.number(1, 4)));
+    lab.broker.publish("uploads", "", body);
+  }
+  ids.push(...upload(lab, 1));
+  await applyPolicies(lab);
+  await expectDone(lab, [await lab.start("worker")], ids);
+  const parked = lab.broker.waiting(PARKED).map(({ body }) => body);
+  lab.require(parked.toSorted().join() === damaged.toSorted().join(), {
+    happened: `Two photos were damaged, and ${PARKED} holds ${parked.length > 0 ? parked.join(" and ") : "nothing"}.`,
+    expected: "just those two, unchanged.",
+    hint: "A rejected message is dropped, unless its queue has a dead-letter exchange. Only one policy applies to a queue.",
+  });
+});
+
+check("leaks-nothing", { title: "Sharing photos leaves no channels behind", points: 2 }, async (lab) => {
+  setUp(lab);
+  const worker = await lab.start("worker");
+  const ids = upload(lab, lab.number(12, 19), true);
+  await expectDone(lab, [worker], ids);
+  for (const kind of ["channel", "connection"] as const) {
+    const open = lab.events(`${kind}.opened`).length - lab.events(`${kind}.closed`).length;
+    lab.require(open <= MOST_CHANNELS, {
+      happened: `After ${ids.length} shared photos, the worker had ${open} ${kind}s open.`,
+      expected: `at most ${MOST_CHANNELS}.`,
+      hint: "Open one channel for publishing when the worker starts, and use it for every photo.",
+    });
+  }
+  const shares = lab.broker.waiting(SHARES);
+  for (const id of ids) {
+    const share = shares.find(({ body }) => body === id);
+    lab.require(share?.confirmed && share.properties.deliveryMode === 2, {
+      happened: `The id ${id} ${share ? "was not both persistent and confirmed" : `is not in ${SHARES}`}.`,
+      expected: "a persistent, confirmed message for each shared photo.",
+      hint: "Change only where the channel is opened. It must still be in confirm mode.",
+    });
+  }
+  lab
+    .expect(worker)
+    .toAcknowledgeAfter(
+      ({ message }) => shares.find(({ body }) => body === message.json()["id"]),
+      "Share the photo, and then acknowledge it.",
+    );
+  lab.expectQueue(SHARES).toKeepEverything("A share waits until the partner collects it.");
+
+  // While publishers are blocked no confirm comes, so a worker that waits for one still holds its photo.
+  await lab.shell("rabbitmqctl set_vm_memory_high_watermark 0");
+  const [last] = upload(lab, 1, true);
+  await lab.advance("5s");
+  lab
+    .expect(worker)
+    .notToHavePrinted(["Done", last!], "The broker had not confirmed this photo's share. Wait for the confirm.");
+});
+
+check("ends-the-alarm", { title: "The memory alarm ends, and nothing of value is lost", points: 3 }, async (lab) => {
+  setUp(lab);
+  const forget = (): string => {
+    const queue = `debug.${lab.word()}`;
+    lab.broker.declareQueue(queue);
+    lab.broker.bind(queue, "uploads");
+    for (let copy = 0; copy < 3 * DEBUG_LENGTH; copy++) lab.broker.send(queue, `${copy} `.padEnd(10_000, "."));
+    return queue;
+  };
+  const expectTrimmed = (queue: string, story: string): void => {
+    const kept = lab.broker.queue(queue) ? lab.broker.waiting(queue) : [];
+    lab.require(kept.length === DEBUG_LENGTH && kept.at(-1)!.body.startsWith(`${3 * DEBUG_LENGTH - 1} `), {
+      happened: `${queue} ${story}, and now holds ${kept.length} of its ${3 * DEBUG_LENGTH} messages.`,
+      expected: `its newest ${DEBUG_LENGTH}.`,
+      hint: "Set max-length in a policy whose pattern matches every name that begins with debug and a dot.",
+    });
+  };
+  const ids = upload(lab, 3);
+  const old = forget();
+  await lab.shell("rabbitmqctl set_vm_memory_high_watermark absolute 2MB");
+  await applyPolicies(lab);
+  expectTrimmed(old, "had raised the alarm before policies.sh ran");
+  lab.require(!lab.cluster.nodes()[0]!.alarm, {
+    happened: "After policies.sh, the memory alarm was still raised.",
+    expected: "publishers to be free again.",
+    hint: "Leave the watermark as it is.",
+  });
+  expectTrimmed(forget(), "was declared after policies.sh ran");
+  for (const queue of [PHOTOS, PARKED, SHARES]) {
+    lab.expectQueue(queue).toKeepEverything("A pattern matches anywhere in a name, unless ^ and $ tie it down.");
+  }
+  await expectDone(lab, [await lab.start("worker")], ids);
+});

@@ -1,0 +1,3 @@
+# The broker's policies. Apply them with: bash policies.sh
+rabbitmqctl set_policy debug '^debug\.' '{"max-length": 100}' --apply-to queues
+rabbitmqctl list_policies

@@ -1,0 +1,1 @@
+check: shares-a-backlog
