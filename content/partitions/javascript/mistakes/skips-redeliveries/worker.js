@@ -1,0 +1,21 @@
+import { appendFileSync } from "node:fs";
+import { acknowledge, render, untilDone } from "./farm.js";
+
+function bill(shot) {
+  appendFileSync("bill.txt", `${shot}\n`);
+}
+
+async function onShot(channel, message) {
+  const shot = message.content.toString();
+  await render(shot);
+  if (!message.fields.redelivered) bill(shot);
+  console.log("Rendered", shot);
+  acknowledge(channel, message);
+}
+
+await untilDone(async (channel) => {
+  await channel.prefetch(1);
+  await channel.consume("renders", (message) => onShot(channel, message));
+  console.log("Waiting for shots. Press Ctrl+C to stop.");
+  await new Promise(() => {}); // this work never ends
+});

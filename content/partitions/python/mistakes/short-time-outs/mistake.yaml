@@ -1,0 +1,1 @@
+check: proxies-every-node

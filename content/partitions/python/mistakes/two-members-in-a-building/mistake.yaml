@@ -1,0 +1,1 @@
+check: spreads-the-members
