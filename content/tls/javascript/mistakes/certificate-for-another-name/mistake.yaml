@@ -1,0 +1,1 @@
+check: sends-over-tls

@@ -1,0 +1,1 @@
+check: grants-the-least

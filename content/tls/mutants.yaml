@@ -1,0 +1,9 @@
+format: 1
+harmless:
+  - reason: The exercise asks for no output.
+    mutants:
+      - 'send.*: drop *("Sent", text)'
+  - reason: The broker confirms the message before it answers the close.
+    mutants:
+      - "send.js: drop await channel.waitForConfirms()"
+      - "send.js: swap channel.sendToQueue(* and await channel.waitForConfirms()"

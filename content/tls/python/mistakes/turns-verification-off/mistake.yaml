@@ -1,0 +1,1 @@
+check: verifies-the-broker
