@@ -1,3 +1,5 @@
+import type { Language } from "../../sandbox/languages/languages";
+
 export interface Step {
   /** A shell line. `RUN worker` stands for `python worker.py` or `node worker.js`. */
   command: string;
@@ -14,4 +16,6 @@ export interface LessonScenario {
   plugins?: string[];
   /** Further set-up, as `rabbitmqctl` arguments, for both brokers. */
   rabbitmqctl?: string[][];
+  /** What the native run installs. Python's are added to the built-in ones, and JavaScript's replace them. */
+  packages?: Partial<Record<Language, string[]>>;
 }

@@ -1,15 +1,17 @@
 // Each lesson's solutions run unchanged with native Python and Node on real RabbitMQ, and do what they do here.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { symlinkSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { loadCourse } from "../../cli/course/course";
 import { BUNDLED_COURSE_DIR, PACKAGE_DIR } from "../../cli/paths";
 import type { Files } from "../../sandbox/lesson/files";
 import { interpreterOf, LANGUAGES, programFileNames, type Language } from "../../sandbox/languages/languages";
-import { nativePython } from "../support/native";
+import type { Package } from "../../sandbox/packages/package";
+import { BUILT_IN_PYTHON_PACKAGES, nativePython, type NativePython } from "../support/native";
 import { startRabbitMq, type RealRabbit } from "../support/rabbitmq";
 import { useSandbox } from "../support/sandbox";
 import { Scratch } from "../support/site";
@@ -19,7 +21,6 @@ const PATIENCE = { timeout: 60_000, interval: 100 };
 const SERVER_NAME = /(?<=amq\.(?:gen|ctag)-)[\w-]+/g;
 
 const { lessons } = await loadCourse(BUNDLED_COURSE_DIR);
-const python = nativePython();
 const sandbox = useSandbox();
 let rabbit: RealRabbit;
 
@@ -57,7 +58,16 @@ async function realQueues() {
   return rows;
 }
 
-function startNatively(command: string, cwd: string) {
+/** Gives a project's folder the packages that it needs, and returns a Python that finds them. */
+function install({ packages = {} }: LessonScenario, language: Language, folder: Scratch): NativePython {
+  const wanted = packages[language] ?? [];
+  if (language === "javascript" && wanted.length > 0) {
+    execFileSync("npm", ["install", "--prefix", folder.dir, "--no-save", "--ignore-scripts", ...wanted]);
+  } else symlinkSync(path.join(PACKAGE_DIR, "node_modules"), folder.path("node_modules"));
+  return nativePython([...BUILT_IN_PYTHON_PACKAGES, ...(language === "python" ? wanted : [])]);
+}
+
+function startNatively(command: string, cwd: string, python: NativePython) {
   const PATH = [path.dirname(python.command), path.dirname(process.execPath), process.env["PATH"]].join(path.delimiter);
   const env = { ...python.env, PATH, PYTHONUNBUFFERED: "1", NO_PROXY: "localhost,127.0.0.1" };
   const child = spawn("bash", ["-c", `python() { python3 "$@"; }; ${command}`], { cwd, env, detached: true });
@@ -79,7 +89,7 @@ function stepsOf({ steps }: LessonScenario, language: Language): Step[] {
     .map((step) => ({ ...step, command: step.command.replaceAll(/\bRUN (\w+)/g, run) }));
 }
 
-async function compare(scenario: LessonScenario, language: Language, files: Files) {
+async function compare(scenario: LessonScenario, language: Language, files: Files, packages?: Package[]) {
   const steps = stepsOf(scenario, language);
   const setUp = scenario.rabbitmqctl ?? [];
   const blanked = (text: string) => text.replaceAll(SERVER_NAME, "").replaceAll(scenario.blank ?? /(?!)/g, "");
@@ -92,7 +102,7 @@ async function compare(scenario: LessonScenario, language: Language, files: File
     ...(scenario.plugins ?? []).map((plugin) => `rabbitmq-plugins enable ${plugin}`),
     ...setUp.map((args) => `rabbitmqctl ${args.map((arg) => `'${arg}'`).join(" ")}`),
   ];
-  const simulated = await sandbox.run(files, [...setUpLines, ...steps.map(({ command }) => command)]);
+  const simulated = await sandbox.run(files, [...setUpLines, ...steps.map(({ command }) => command)], { packages });
   const expected = simulated.terminals.slice(setUpLines.length).map(outcome);
   expect(expected.some(({ stdout }) => stdout !== "")).toBe(true);
 
@@ -102,12 +112,12 @@ async function compare(scenario: LessonScenario, language: Language, files: File
   for (const [name, content] of Object.entries(files)) {
     folder.write({ [name]: typeof content === "string" ? content : Buffer.from(content.base64, "base64") });
   }
-  symlinkSync(path.join(PACKAGE_DIR, "node_modules"), folder.path("node_modules"));
+  const python = install(scenario, language, folder);
 
   const started: ReturnType<typeof startNatively>[] = [];
   try {
     for (const { command, readyWhen } of steps) {
-      const { terminal } = started[started.push(startNatively(command, folder.dir)) - 1]!;
+      const { terminal } = started[started.push(startNatively(command, folder.dir, python)) - 1]!;
       if (readyWhen) await expect.poll(() => terminal.stdout + terminal.stderr, PATIENCE).toContain(readyWhen);
       else await expect.poll(() => terminal.exitCode, { ...PATIENCE, message: command }).not.toBeNull();
     }
@@ -119,9 +129,16 @@ async function compare(scenario: LessonScenario, language: Language, files: File
   }
 }
 
-describe.each(lessons.filter(({ programs }) => programs.length > 0))("$slug", ({ slug, code }) => {
-  test.for(LANGUAGES)("in %s", { timeout: 300_000 }, async (language) => {
-    const { scenario } = (await import(`./lessons/${slug}.ts`)) as { scenario: LessonScenario };
-    await compare(scenario, language, { ...code[language]!.starter, ...code[language]!.solution });
-  });
+describe.each(lessons.filter(({ programs }) => programs.length > 0))("$slug", ({ slug, code, packages }) => {
+  test.for(LANGUAGES.filter((language) => code[language]))(
+    "in %s",
+    { timeout: 300_000 },
+    async (language, { skip }) => {
+      const { scenario } = (await import(`./lessons/${slug}.ts`)) as { scenario: LessonScenario };
+      const files = { ...code[language]!.starter, ...code[language]!.solution };
+      const needsSqlite = Object.values(files).some((text) => typeof text === "string" && text.includes("node:sqlite"));
+      skip(needsSqlite && !isBuiltin("node:sqlite"), "This Node has no node:sqlite.");
+      await compare(scenario, language, files, packages);
+    },
+  );
 });

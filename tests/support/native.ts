@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 
-const PACKAGES = ["pika==1.4.4", "python-dotenv==1.2.5"];
+export const BUILT_IN_PYTHON_PACKAGES = ["pika==1.4.4", "python-dotenv==1.2.5"];
 const CACHE = path.resolve(import.meta.dirname, "../../.cache/native-python");
 
 export interface NativePython {
@@ -13,7 +13,7 @@ export interface NativePython {
   env: NodeJS.ProcessEnv;
 }
 
-export function nativePython(wanted = PACKAGES): NativePython {
+export function nativePython(wanted = BUILT_IN_PYTHON_PACKAGES): NativePython {
   // `python3` may be a version manager's script, whose start-up would count in a benchmark.
   const command = execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
   const packages = path.join(CACHE, wanted.join("+"));

@@ -2,6 +2,13 @@ import { afterAll, beforeAll } from "vitest";
 import { HeadlessBrowser, type HeadlessSandbox } from "../../cli/headless";
 import type { CheckRequest } from "../../sandbox/grader/verdict";
 import type { Files } from "../../sandbox/lesson/files";
+import type { Package } from "../../sandbox/packages/package";
+
+interface RunOptions {
+  untilSeconds?: number;
+  seed?: number;
+  packages?: Package[];
+}
 
 /** One real browser for the tests of a file. */
 export function useSandbox() {
@@ -17,8 +24,8 @@ export function useSandbox() {
     get page() {
       return sandbox.page;
     },
-    run: (files: Files, commands: string[], { untilSeconds = 120, seed = 1 } = {}) =>
-      sandbox.run({ files, commands, untilSeconds, seed }),
+    run: (files: Files, commands: string[], { untilSeconds = 120, seed = 1, packages }: RunOptions = {}) =>
+      sandbox.run({ files, commands, untilSeconds, seed, packages }),
     check: (request: CheckRequest) => sandbox.check(request),
     forgetLearner: () => sandbox.forgetLearner(),
   };
