@@ -20,6 +20,8 @@ const turn = () => new Promise((resolve) => setTimeout(resolve, 20));`;
 const manifest = (value: object) => JSON.stringify(value);
 
 export const LIBRARY_SAMPLES: Record<string, Sample> = {
+  "the longest string": module(`import buffer from "node:buffer";
+console.log(buffer.kStringMaxLength, buffer.constants.MAX_STRING_LENGTH);`),
   "main, exports and imports": {
     files: {
       "app/main.cjs": `for (const name of ["old", "old/lib/extra", "plain", "dual", "dual/parts/a", "dual/parts/secret", "dual/main.js",

@@ -5,6 +5,8 @@ import { counted } from "../buffer-count";
 import { invalidArgument, outOfRange } from "../errors";
 
 const INSPECT_MAX_BYTES = 50;
+/** V8's. Without it safer-buffer, which Express loads, asks `process.binding`. */
+const MAX_STRING_LENGTH = 2 ** 29 - 24;
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const encoder = new TextEncoder();
 
@@ -155,4 +157,12 @@ export function toBytes(data: unknown, encoding?: BufferEncoding | null, name = 
 }
 
 export { Buffer };
-export const buffer = { Buffer, Blob, atob, btoa, kMaxLength, constants: { MAX_LENGTH: kMaxLength } };
+export const buffer = {
+  Buffer,
+  Blob,
+  atob,
+  btoa,
+  kMaxLength,
+  kStringMaxLength: MAX_STRING_LENGTH,
+  constants: { MAX_LENGTH: kMaxLength, MAX_STRING_LENGTH },
+};
