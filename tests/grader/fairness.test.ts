@@ -64,7 +64,7 @@ describe("a failure names its cause", () => {
 test("a program that needs UDP is not gradable, and has no score", async () => {
   const result = await firstResult({
     ...python,
-    "worker.py": "import socket\nsocket.socket(type=socket.SOCK_DGRAM)",
+    "worker.py": "import socket\nsocket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('localhost', 9))",
   });
   expect(result).toMatchObject({ outcome: "not-gradable", score: null, message: expect.stringMatching(/UDP/) });
 });

@@ -42,7 +42,7 @@ def send(queue):
     with pika.BlockingConnection() as connection:
         connection.channel().queue_declare(queue, durable=True)
     return flask.render_template_string("{{ queue }} {{ body }}", queue=queue, body=flask.request.json["body"])
-app.run(debug=True)`;
+app.run(host="0.0.0.0", debug=True)`;
   const client = `import requests, importlib.metadata as metadata
 print(requests.post("http://localhost:5000/jobs", json={"body": "<é>"}).text, metadata.version("Flask")[0])`;
   const terminals = await run({ "app.py": app, "client.py": client }, ["python app.py", "sleep 1; python client.py"]);

@@ -58,14 +58,13 @@ def _path_of(address: str | bytes) -> str:
 class Socket:
     """Stands in for `_socket.socket`."""
 
-    __slots__ = ("_descriptor", "_family", "_missed_turn", "_options", "_proto", "_timeout")
+    __slots__ = ("_descriptor", "_family", "_missed_turn", "_options", "_proto", "_timeout", "_type")
 
     def __init__(
         self, family: int = _socket.AF_INET, type: int = -1, proto: int = 0, fileno: int | None = None
     ) -> None:
         self._descriptor = -1
-        if type != -1 and type & 0xF != _socket.SOCK_STREAM:
-            refuse("UDP and raw sockets", "Only TCP is simulated.")
+        self._type = _socket.SOCK_STREAM if type == -1 else type & 0xF
         if fileno is not None and fileno not in by_descriptor:
             raise os_error(errno.ENOTSOCK)
         self._family = _socket.AF_INET if family == -1 else family
@@ -76,12 +75,14 @@ class Socket:
         self._descriptor = Endpoint().open_descriptor() if fileno is None else fileno
 
     family = property(lambda self: self._family)
-    type = property(lambda _: _socket.SOCK_STREAM)
+    type = property(lambda self: self._type)
     proto = property(lambda self: self._proto)
     timeout = property(lambda self: self._timeout)
 
     @property
     def _endpoint(self) -> Endpoint:
+        if self._type != _socket.SOCK_STREAM:
+            refuse("UDP and raw sockets", "Only TCP is simulated.")
         if self._descriptor not in by_descriptor:
             raise os_error(errno.EBADF)
         return by_descriptor[self._descriptor]
@@ -134,6 +135,8 @@ class Socket:
         return self._options.get((level, option), 0)
 
     def getsockname(self) -> Address | str:
+        if self._type == _socket.SOCK_DGRAM:
+            return _socket.gethostbyname(_socket.gethostname()), OWN_PORTS[0]
         return self._endpoint.path if self._family == AF_UNIX else self._endpoint.address
 
     def getpeername(self) -> Address | str:
@@ -182,6 +185,9 @@ class Socket:
         return accepted.open_descriptor(), accepted.peer
 
     def connect(self, address: object, /) -> None:
+        # This sends nothing. It is how a program, Flask for one, finds its own address.
+        if self._type == _socket.SOCK_DGRAM:
+            return
         if self._family == AF_UNIX and isinstance(address, str | bytes):
             with open(_path_of(address)) as file:
                 address = (LOOPBACK, int(text) if (text := file.read(5)).isdigit() else 0)
@@ -213,6 +219,9 @@ class Socket:
         except OSError as error:
             return error.errno or errno.EAGAIN
         return 0
+
+    def sendto(self, data: Buffer, /, *_flags_and_address: object) -> int:
+        return self.send(data)
 
     def send(self, data: Buffer, _flags: int = 0, /) -> int:
         if isinstance(data, str):
