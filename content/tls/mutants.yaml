@@ -3,6 +3,7 @@ harmless:
   - reason: The exercise asks for no output.
     mutants:
       - 'send.*: drop *("Sent", text)'
+      - 'send.py: swap with * and print("Sent", text)'
   - reason: The broker confirms the message before it answers the close.
     mutants:
       - "send.js: drop await channel.waitForConfirms()"
