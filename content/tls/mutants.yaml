@@ -8,3 +8,6 @@ harmless:
     mutants:
       - "send.js: drop await channel.waitForConfirms()"
       - "send.js: swap channel.sendToQueue(* and await channel.waitForConfirms()"
+  - reason: The two steps do not depend on each other.
+    mutants:
+      - 'send.py: swap channel.confirm_delivery() and channel.queue_declare(*'
