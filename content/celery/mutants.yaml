@@ -1,5 +1,0 @@
-format: 1
-harmless:
-  - reason: That is the default.
-    mutants:
-      - "tasks.py: drop the option broker=*"

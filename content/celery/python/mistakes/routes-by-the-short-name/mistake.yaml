@@ -1,1 +1,0 @@
-check: routes-and-answers

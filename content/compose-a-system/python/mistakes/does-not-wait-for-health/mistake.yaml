@@ -1,1 +1,0 @@
-check: starts-in-order

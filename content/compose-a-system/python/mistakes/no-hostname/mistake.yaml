@@ -1,1 +1,0 @@
-check: tells-the-status

@@ -1,1 +1,0 @@
-check: loses-no-reading
