@@ -12,4 +12,3 @@ harmless:
   - reason: The two steps do not depend on each other.
     mutants:
       - "saga.*: swap for *"
-      - "saga.*: swap order*item* = *"
