@@ -41,4 +41,4 @@ harmless:
       - "producer.js: drop await connection.close()"
   - reason: JSON.parse turns a buffer into text by itself.
     mutants:
-      - "reporter.js: leave bytes undecoded in *"
+      - "*.js: leave bytes undecoded in *JSON.parse(*"
