@@ -10,4 +10,4 @@ harmless:
       - "send.js: swap channel.sendToQueue(* and await channel.waitForConfirms()"
   - reason: The two steps do not depend on each other.
     mutants:
-      - 'send.py: swap channel.confirm_delivery() and channel.queue_declare(*'
+      - "send.py: swap channel.confirm_delivery() and channel.queue_declare(*"
