@@ -1,7 +1,7 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
-import { connectRemoteFeed, type FeedStatus } from "../../sandbox/host/remote-feed";
+import { connectRemoteFeed, type FeedStatus } from "../../sandbox/host/page/remote-feed";
 import { Observatory } from "../observatory/observatory";
 import { Logo } from "../ui/logo";
 import { ThemeToggle } from "../ui/theme-toggle";

@@ -1,6 +1,6 @@
 import { RotateCcw, Send } from "lucide-react";
 import { useEffect, useState, type ReactNode } from "react";
-import type { LiveMachine } from "../../sandbox/host/api";
+import type { LiveMachine } from "../../sandbox/host/shared/api";
 import type { PropsOf, TopologySetup } from "../../sandbox/lesson/components";
 import { declarationsOf, publicationOf } from "../../sandbox/lesson/figure-requests";
 import { ask } from "../observatory/management";

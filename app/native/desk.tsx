@@ -1,8 +1,8 @@
 import { Send } from "lucide-react";
 import { useState, type FormEvent, type ReactNode } from "react";
 import { createPortal } from "react-dom";
-import { DESK_PATHS } from "../../sandbox/host/desk-protocol";
-import { connectRemoteFeed, type FeedStatus } from "../../sandbox/host/remote-feed";
+import { DESK_PATHS } from "../../sandbox/host/shared/desk-protocol";
+import { connectRemoteFeed, type FeedStatus } from "../../sandbox/host/page/remote-feed";
 import type { PublicLesson } from "../../sandbox/lesson/compiled";
 import { savedAnswers } from "../../sandbox/lesson/work/saved";
 import { Observatory } from "../observatory/observatory";

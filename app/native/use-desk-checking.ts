@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "react";
 import type { CheckResult } from "../../sandbox/grader/verdict";
-import { DESK_PATHS, type CheckUpdate } from "../../sandbox/host/desk-protocol";
+import { DESK_PATHS, type CheckUpdate } from "../../sandbox/host/shared/desk-protocol";
 import { savedAnswers } from "../../sandbox/lesson/work/saved";
 import { useWork } from "../work/hooks";
 import type { Checking } from "../workbench/checks/use-checking";

@@ -1,7 +1,7 @@
 import { CircleAlert, Lightbulb, TriangleAlert, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Note } from "../../sandbox/events/note";
-import type { BrokerFeed } from "../../sandbox/host/api";
+import type { BrokerFeed } from "../../sandbox/host/shared/api";
 import { Button, IconButton } from "../ui/button";
 import styles from "./coach.module.css";
 import { Hint, Sources } from "./parts";

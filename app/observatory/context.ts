@@ -1,6 +1,6 @@
 import { createContext, use } from "react";
 import type { SourceLocation } from "../../sandbox/events/values";
-import type { BrokerFeed } from "../../sandbox/host/api";
+import type { BrokerFeed } from "../../sandbox/host/shared/api";
 import type { Frame, Player } from "./player";
 import type { Select } from "./selection";
 

@@ -1,5 +1,5 @@
 import type { Json } from "../../sandbox/events/values";
-import type { BrokerFeed } from "../../sandbox/host/api";
+import type { BrokerFeed } from "../../sandbox/host/shared/api";
 import { formatJson } from "./format";
 import type { Binding } from "../../sandbox/world/world";
 

@@ -4,7 +4,7 @@ import { History, TriangleAlert } from "lucide-react";
 import { useEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import type { LogEvent } from "../../sandbox/events/log-event";
 import type { SourceLocation } from "../../sandbox/events/values";
-import type { BrokerFeed } from "../../sandbox/host/api";
+import type { BrokerFeed } from "../../sandbox/host/shared/api";
 import { Button } from "../ui/button";
 import { Tabs } from "../ui/tabs";
 import { Canvas } from "./canvas/canvas";

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { BrokerFeed } from "../../sandbox/host/api";
+import type { BrokerFeed } from "../../sandbox/host/shared/api";
 import { Canvas } from "./canvas/canvas";
 import { useFrame, useLivePlayer } from "./use-player";
 

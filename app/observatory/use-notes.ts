@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from "react";
 import { createStore, useStore } from "zustand";
 import type { Note } from "../../sandbox/events/note";
-import type { BrokerFeed } from "../../sandbox/host/api";
+import type { BrokerFeed } from "../../sandbox/host/shared/api";
 
 export const keyOf = (note: Note): string => `${note.id} ${note.at} ${note.title}`;
 

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useSyncExternalStore } from "react";
-import type { BrokerFeed } from "../../sandbox/host/api";
+import type { BrokerFeed } from "../../sandbox/host/shared/api";
 import { Player, type Frame, type RequestFrame } from "./player";
 
 export const onNextPaint: RequestFrame = (callback) => void requestAnimationFrame(callback);

@@ -1,5 +1,5 @@
 import { dequal } from "dequal";
-import type { BrokerFeed } from "../../sandbox/host/api";
+import type { BrokerFeed } from "../../sandbox/host/shared/api";
 import { apiPath } from "../observatory/management";
 
 interface Defined {

@@ -1,5 +1,5 @@
 import type { LogEvent } from "../../sandbox/events/log-event";
-import type { BrokerFeed } from "../../sandbox/host/api";
+import type { BrokerFeed } from "../../sandbox/host/shared/api";
 import type { Project } from "../work/project";
 import { TOPOLOGY_FILE } from "../workbench/programs";
 import { removeDropped, type Definitions } from "./remove-dropped";

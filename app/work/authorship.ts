@@ -1,7 +1,7 @@
 // Decides whose a changed file is. Typed work is always saved, and is kept as a version before a command replaces it.
 // What programs make is saved within a budget, and makes no versions.
 
-import type { FileUpdates } from "../../sandbox/host/api";
+import type { FileUpdates } from "../../sandbox/host/shared/api";
 import { languageOfFile } from "../../sandbox/languages/languages";
 import { sameContent, textOf } from "../../sandbox/lesson/contents";
 import type { FileContent } from "../../sandbox/lesson/files";

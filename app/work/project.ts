@@ -1,4 +1,4 @@
-import type { FileUpdates } from "../../sandbox/host/api";
+import type { FileUpdates } from "../../sandbox/host/shared/api";
 import type { Language } from "../../sandbox/languages/languages";
 import { difference, fingerprint, sameContent } from "../../sandbox/lesson/contents";
 import type { FileContent, Files } from "../../sandbox/lesson/files";

@@ -1,6 +1,6 @@
 import { createStore } from "zustand";
 import type { RuntimeName } from "../../sandbox/events/log-event";
-import type { RuntimeStatus } from "../../sandbox/host/api";
+import type { RuntimeStatus } from "../../sandbox/host/shared/api";
 
 export const runtimeStatuses = createStore<Partial<Record<RuntimeName, RuntimeStatus>>>(() => ({}));
 

@@ -1,5 +1,5 @@
-import type { RuntimeStatus, Sandbox } from "../../sandbox/host/api";
-import { createSandbox } from "../../sandbox/host/client";
+import type { RuntimeStatus, Sandbox } from "../../sandbox/host/shared/api";
+import { createSandbox } from "../../sandbox/host/page/client";
 import { interpreterOf, type Language } from "../../sandbox/languages/languages";
 import { sitePath } from "../ui/base-path";
 import { runtimeStatuses } from "./runtime-statuses";

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { LiveMachine } from "../../sandbox/host/api";
+import type { LiveMachine } from "../../sandbox/host/shared/api";
 import type { PublicLesson } from "../../sandbox/lesson/compiled";
 import { languageOfFile } from "../../sandbox/languages/languages";
 import { sitePath } from "../ui/base-path";
@@ -50,7 +50,7 @@ export function useMachine(project: Project, options: MachineOptions, generation
     }
 
     async function bootContainer(): Promise<void> {
-      const { bootWebContainer } = await import("../../sandbox/host/webcontainer");
+      const { bootWebContainer } = await import("../../sandbox/host/page/webcontainer/webcontainer");
       const container = await bootWebContainer(builtIn, project.files, sitePath("/assets/"));
       cleanUp.add(() => container.dispose());
       if (!cleanUp.isDone) connect(container);

@@ -5,8 +5,8 @@ import "../../app/ui/base.css";
 import { createRoot } from "react-dom/client";
 import { Observatory } from "../../app/observatory/observatory";
 import type { LogEvent } from "../../sandbox/events/log-event";
-import type { BrokerFeed } from "../../sandbox/host/api";
-import { createSandbox } from "../../sandbox/host/client";
+import type { BrokerFeed } from "../../sandbox/host/shared/api";
+import { createSandbox } from "../../sandbox/host/page/client";
 
 const sandbox = createSandbox({ assetsUrl: "/assets/" });
 const nodes = Number(new URLSearchParams(location.search).get("nodes"));

@@ -10,7 +10,7 @@ import { handleMetricsRequest } from "../../sandbox/admin/metrics";
 import { rabbitmqctl } from "../../sandbox/admin/rabbitmqctl";
 import type { Broker, Node } from "../../sandbox/broker";
 import { applyFault, PROMETHEUS_PLUGIN } from "../../sandbox/broker";
-import { FEED_PATH, type FeedCommand } from "../../sandbox/host/feed-protocol";
+import { FEED_PATH, type FeedCommand } from "../../sandbox/host/shared/feed-protocol";
 import { shellHandler } from "../site/shell-handler";
 import { CTL_PATH, ctlRequestSchema, type CtlResponse } from "./ctl-protocol";
 import { isLoopback } from "./listen";

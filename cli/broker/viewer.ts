@@ -1,5 +1,5 @@
 import type { Writable } from "node:stream";
-import type { FeedUpdate } from "../../sandbox/host/feed-protocol";
+import type { FeedUpdate } from "../../sandbox/host/shared/feed-protocol";
 import type { Watcher } from "./watcher";
 
 /** More than the watcher's largest burst, so only a viewer that has really fallen behind reaches it. */

@@ -8,7 +8,7 @@ import type { Broker } from "../../sandbox/broker";
 import { Coach } from "../../sandbox/coach/coach";
 import type { BrokerEvent } from "../../sandbox/events/broker-events";
 import type { Note } from "../../sandbox/events/note";
-import type { FeedUpdate } from "../../sandbox/host/feed-protocol";
+import type { FeedUpdate } from "../../sandbox/host/shared/feed-protocol";
 import { ClientTally } from "./client-tally";
 import { DepthPoller } from "./depth-poller";
 

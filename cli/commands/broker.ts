@@ -11,7 +11,7 @@ import {
 } from "../../sandbox/broker";
 import { PLUGINS, withDependencies } from "../../sandbox/containers/rabbitmq/plugins";
 import type { ReleaseName } from "../../sandbox/events/broker-events";
-import { wallClock } from "../../sandbox/host/wall-clock";
+import { wallClock } from "../../sandbox/host/shared/wall-clock";
 import { Random } from "../../sandbox/time/random";
 import { listenOnNodes } from "../broker/node-ports";
 import { announceBroker, DEFAULT_UI_PORT } from "../broker/running-brokers";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { availableParallelism } from "node:os";
-import { PAGE_SEED } from "../../sandbox/grader/verdict";
+import { PAGE_SEED } from "../../sandbox/lesson/page-seed";
 import type { FullLesson } from "../../sandbox/lesson/compiled";
 import { Jobs } from "../check/jobs";
 import type { MutantOptions } from "../check/mutants/try-lesson";

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { styleText } from "node:util";
-import type { RunReport } from "../../sandbox/host/api";
+import type { RunReport } from "../../sandbox/host/shared/api";
 import { HeadlessBrowser } from "../headless";
 import { parseSeed } from "../options";
 import { projectPackages } from "../packages/project-packages";

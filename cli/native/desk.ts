@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { stringify } from "yaml";
 import { z } from "zod";
-import { PAGE_SEED } from "../../sandbox/grader/verdict";
+import { PAGE_SEED } from "../../sandbox/lesson/page-seed";
 import { descriptorOf } from "../../sandbox/languages/languages";
 import { runsInSandbox, type NativeLanguage } from "../../sandbox/languages/native";
 import type { Answers } from "../../sandbox/lesson/compiled";

@@ -48,9 +48,6 @@ export interface Verdict {
   notes?: string[];
 }
 
-/** The page checks with this seed, so `warren grade --seed 1` gives the same verdict. */
-export const PAGE_SEED = 1;
-
 export function pointsEarned({ outcome, points, earned }: Pick<CheckResult, "outcome" | "points" | "earned">): number {
   return outcome === "passed" ? points : (earned ?? 0);
 }

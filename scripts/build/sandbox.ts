@@ -35,9 +35,9 @@ export const step: BuildStep = {
     });
     await bundleForBrowser({
       entryPoints: {
-        machine: "sandbox/host/machine-worker.ts",
-        frame: "sandbox/host/frame-main.ts",
-        headless: "sandbox/host/headless-page.ts",
+        machine: "sandbox/host/worker/machine-worker.ts",
+        frame: "sandbox/host/frame/frame-main.ts",
+        headless: "sandbox/host/page/headless-page.ts",
       },
       outdir: output,
       plugins: [englishOnly, x509OnFirstUse],

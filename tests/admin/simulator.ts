@@ -4,7 +4,7 @@ import { Watcher } from "../../cli/broker/watcher";
 import { rabbitmqctl } from "../../sandbox/admin/rabbitmqctl";
 import { Broker } from "../../sandbox/broker/broker";
 import { NODE_NAME } from "../../sandbox/broker";
-import { wallClock } from "../../sandbox/host/wall-clock";
+import { wallClock } from "../../sandbox/host/shared/wall-clock";
 import { Random } from "../../sandbox/time/random";
 import type { RealRabbit } from "../support/rabbitmq";
 

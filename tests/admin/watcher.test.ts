@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { MAX_UNREAD_BYTES, streamTo } from "../../cli/broker/viewer";
 import { BURST_EVENTS, Watcher } from "../../cli/broker/watcher";
 import { Broker } from "../../sandbox/broker/broker";
-import type { FeedUpdate } from "../../sandbox/host/feed-protocol";
+import type { FeedUpdate } from "../../sandbox/host/shared/feed-protocol";
 import { Random } from "../../sandbox/time/random";
 import { VirtualClock } from "../../sandbox/time/virtual-clock";
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { listenAmqp } from "../../cli/broker/amqp-server";
 import { Broker } from "../../sandbox/broker/broker";
-import { wallClock } from "../../sandbox/host/wall-clock";
+import { wallClock } from "../../sandbox/host/shared/wall-clock";
 import { Random } from "../../sandbox/time/random";
 import { replay, SCENARIO_FILES } from "./recordings";
 

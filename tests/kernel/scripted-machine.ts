@@ -4,8 +4,8 @@
 import { setImmediate } from "node:timers/promises";
 import { decodeText, encodeText } from "../../sandbox/bytes/text";
 import type { LogEvent } from "../../sandbox/events/log-event";
-import { wallClock } from "../../sandbox/host/wall-clock";
-import { parseWorkerMessage } from "../../sandbox/host/worker-messages";
+import { wallClock } from "../../sandbox/host/shared/wall-clock";
+import { parseWorkerMessage } from "../../sandbox/host/worker/worker-messages";
 import { BatchTerminal } from "../../sandbox/kernel/batch-terminal";
 import type { Host } from "../../sandbox/kernel/host";
 import { LIVE_PACE } from "../../sandbox/kernel/pace";

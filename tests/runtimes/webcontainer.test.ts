@@ -12,11 +12,11 @@ import path from "node:path";
 import { Writable } from "node:stream";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Broker } from "../../sandbox/broker/broker";
-import type { FileUpdates, LiveMachine } from "../../sandbox/host/api";
-import { wallClock } from "../../sandbox/host/wall-clock";
-import { ContainerFiles, type ContainerFs } from "../../sandbox/host/webcontainer-files";
-import { connectRelay } from "../../sandbox/host/webcontainer-relay";
-import { openContainerTerminal } from "../../sandbox/host/webcontainer-terminal";
+import type { FileUpdates, LiveMachine } from "../../sandbox/host/shared/api";
+import { wallClock } from "../../sandbox/host/shared/wall-clock";
+import { ContainerFiles, type ContainerFs } from "../../sandbox/host/page/webcontainer/files";
+import { connectRelay } from "../../sandbox/host/page/webcontainer/relay";
+import { openContainerTerminal } from "../../sandbox/host/page/webcontainer/terminal";
 import { encodeMessage, messageReader } from "../../sandbox/runtimes/webcontainer/relay-protocol";
 import { Random } from "../../sandbox/time/random";
 

@@ -1,7 +1,7 @@
 import { History } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { CheckResult } from "../../../sandbox/grader/verdict";
-import type { BrokerFeed } from "../../../sandbox/host/api";
+import type { BrokerFeed } from "../../../sandbox/host/shared/api";
 import type { ClassLesson, Person, SeenWork, StudentWork } from "../../../sandbox/lesson/class";
 import { Observatory, type Replay } from "../../observatory/observatory";
 import { Button } from "../../ui/button";

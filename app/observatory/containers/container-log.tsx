@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from "react";
 import type { ContainerStatus } from "../../../sandbox/events/container-events";
-import type { BrokerFeed } from "../../../sandbox/host/api";
+import type { BrokerFeed } from "../../../sandbox/host/shared/api";
 import styles from "./containers.module.css";
 
 type Source = NonNullable<BrokerFeed["containers"]>;

@@ -1,7 +1,7 @@
 import { Pause, Play, Skull, Square, type LucideIcon } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { ContainerStatus } from "../../../sandbox/events/container-events";
-import type { ContainerAction } from "../../../sandbox/host/api";
+import type { ContainerAction } from "../../../sandbox/host/shared/api";
 import { plural } from "../../../sandbox/text/quantities";
 import { containerLabel } from "../../../sandbox/world/programs";
 import type { World } from "../../../sandbox/world/world";

@@ -1,4 +1,4 @@
-import type { BrokerFeed } from "../../../sandbox/host/api";
+import type { BrokerFeed } from "../../../sandbox/host/shared/api";
 import type { Frame } from "../player";
 
 export interface FormProps {

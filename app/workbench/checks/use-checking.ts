@@ -1,6 +1,6 @@
 import { useMemo, useRef, useState } from "react";
 import type { CheckResult, Verdict } from "../../../sandbox/grader/verdict";
-import { PAGE_SEED } from "../../../sandbox/host/client";
+import { PAGE_SEED } from "../../../sandbox/lesson/page-seed";
 import type { PublicLesson } from "../../../sandbox/lesson/compiled";
 import type { Files } from "../../../sandbox/lesson/files";
 import type { Language } from "../../../sandbox/languages/languages";

@@ -1,5 +1,5 @@
 import { useEffect, useMemo } from "react";
-import type { BrokerFeed } from "../../../sandbox/host/api";
+import type { BrokerFeed } from "../../../sandbox/host/shared/api";
 import { keyOf, useStandingNotes } from "../../observatory/use-notes";
 import { classPage } from "../../work/class-page";
 import type { Project } from "../../work/project";

@@ -2,7 +2,7 @@ import { FitAddon } from "@xterm/addon-fit";
 import { Unicode11Addon } from "@xterm/addon-unicode11";
 import { Terminal, type IMarker, type ITheme } from "@xterm/xterm";
 import "@xterm/xterm/css/xterm.css";
-import type { LiveMachine, TerminalHandle } from "../../../sandbox/host/api";
+import type { LiveMachine, TerminalHandle } from "../../../sandbox/host/shared/api";
 import type { Palette } from "../palette";
 import { findError, type PrintedError } from "./find-error";
 import { screenWriter } from "./screen-writer";

@@ -1,4 +1,4 @@
-import type { LiveMachine } from "../../../sandbox/host/api";
+import type { LiveMachine } from "../../../sandbox/host/shared/api";
 import { TerminalSession } from "./terminal-session";
 
 /** Two groups are shown at once, since a lesson always has a sender and a receiver. */

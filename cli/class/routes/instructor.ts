@@ -3,7 +3,7 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import { count } from "../../../sandbox/grader/failure";
-import { PAGE_SEED } from "../../../sandbox/grader/verdict";
+import { PAGE_SEED } from "../../../sandbox/lesson/page-seed";
 import { CLASS_LIMITS, type BoardState, type ClassState, type StudentRow } from "../../../sandbox/lesson/class";
 import { requestFor } from "../../grade/examiner";
 import { toCsv } from "../../grade/formats/spreadsheet";

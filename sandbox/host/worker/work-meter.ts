@@ -1,7 +1,7 @@
 // The watchdog bounds one turn. This bounds their sum, for a program that computes a while, sleeps, and never ends.
 
-import { LIMITS } from "../kernel/limits";
-import type { Workers } from "../kernel/workers";
+import { LIMITS } from "../../kernel/limits";
+import type { Workers } from "../../kernel/workers";
 import { measureSlowness } from "./watchdog";
 
 /** What a turn takes when the program does next to nothing. The kernel bounds the number of those. */

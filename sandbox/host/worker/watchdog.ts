@@ -2,7 +2,7 @@
 // busy computer. So once a turn runs long, this thread does a fixed amount of work beside it. The operating system
 // shares the processor evenly between the two, so when that work is done the program has had as much.
 
-import type { Timer } from "../time/clock";
+import type { Timer } from "../../time/clock";
 import { nextTask } from "./next-task";
 
 /** Nearly every turn ends before this, and costs no reference work. */

@@ -1,5 +1,5 @@
 import type { WebContainer, WebContainerProcess } from "@webcontainer/api";
-import type { TerminalHandle, TerminalListener } from "./api";
+import type { TerminalHandle, TerminalListener } from "../../shared/api";
 
 /** With `--osc`, the container's shell marks when it first takes input, when a command has ended, and each prompt. */
 // oxlint-disable-next-line no-control-regex -- A mark is an escape sequence.

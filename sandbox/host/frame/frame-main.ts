@@ -1,9 +1,9 @@
 // Runs inside the isolated frame. It starts and ends workers; their messages go straight to the machine.
 
 import { expose } from "comlink";
-import type { RuntimeName } from "../events/log-event";
-import type { BootMessage } from "../runtimes/runtime";
-import { LOADERS } from "./loaders";
+import type { RuntimeName } from "../../events/log-event";
+import type { BootMessage } from "../../runtimes/runtime";
+import { LOADERS } from "../shared/loaders";
 
 const loaded = new Map<RuntimeName, { url: string; boot: unknown }>();
 const workers = new Map<number, Worker>();

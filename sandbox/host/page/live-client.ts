@@ -1,8 +1,8 @@
 import { wrap } from "comlink";
-import type { LogEvent } from "../events/log-event";
-import type { Note } from "../events/note";
-import type { BrokerSocketListener, FileUpdates, LiveMachine, TerminalListener, Unsubscribe } from "./api";
-import type { LiveSession, Notice } from "./live-session";
+import type { LogEvent } from "../../events/log-event";
+import type { Note } from "../../events/note";
+import type { BrokerSocketListener, FileUpdates, LiveMachine, TerminalListener, Unsubscribe } from "../shared/api";
+import type { LiveSession, Notice } from "../worker/live-session";
 
 /** The page's half of a `LiveMachine`. Calls go out on one port and notices come in on the other, each in order. */
 export function connectLiveMachine(calls: MessagePort, notices: MessagePort): LiveMachine {

@@ -1,12 +1,12 @@
 // Only a lesson with `runtime: webcontainer` loads this file. It is the one part of Warren that contacts another host.
 
 import { WebContainer } from "@webcontainer/api";
-import type { Files } from "../lesson/files";
-import { EMBEDDER_POLICY } from "../lesson/site";
-import type { LiveMachine } from "./api";
-import { ContainerFiles } from "./webcontainer-files";
-import { connectRelay } from "./webcontainer-relay";
-import { openContainerTerminal } from "./webcontainer-terminal";
+import type { Files } from "../../../lesson/files";
+import { EMBEDDER_POLICY } from "../../../lesson/site";
+import type { LiveMachine } from "../../shared/api";
+import { ContainerFiles } from "./files";
+import { connectRelay } from "./relay";
+import { openContainerTerminal } from "./terminal";
 
 const AMQP_PORT = 5672;
 const BOOT_TIMEOUT_SECONDS = 45;

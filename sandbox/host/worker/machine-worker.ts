@@ -1,19 +1,19 @@
 // The worker that holds all that learner code must not touch: machines, brokers, checks and verdicts.
 
 import { expose, transfer } from "comlink";
-import type { RuntimeName } from "../events/log-event";
-import { grade } from "../grader/grade";
-import type { CheckRequest, CheckResult, Verdict } from "../grader/verdict";
-import { interpreterOf } from "../languages/languages";
-import type { SimulationHost } from "../machine/simulation";
-import type { Workers } from "../kernel/workers";
-import type { MachineSetup, RunReport, RunRequest } from "./api";
+import type { RuntimeName } from "../../events/log-event";
+import { grade } from "../../grader/grade";
+import type { CheckRequest, CheckResult, Verdict } from "../../grader/verdict";
+import { interpreterOf } from "../../languages/languages";
+import type { SimulationHost } from "../../machine/simulation";
+import type { Workers } from "../../kernel/workers";
+import type { MachineSetup, RunReport, RunRequest } from "../shared/api";
 import { BundleStore } from "./bundle-store";
 import { FrameConnection, type OpenFrame } from "./frame-connection";
 import { LiveSession } from "./live-session";
 import { nextTask } from "./next-task";
 import { runCommands } from "./run-commands";
-import { wallClock } from "./wall-clock";
+import { wallClock } from "../shared/wall-clock";
 import { fairWatchdog } from "./watchdog";
 import { metered } from "./work-meter";
 import { WorkerPool } from "./worker-pool";

@@ -1,12 +1,10 @@
 import { proxy, transfer, wrap } from "comlink";
-import type { CheckResult, Verdict } from "../grader/verdict";
-import { whyPythonCannotRun } from "../runtimes/python/support";
-import type { Sandbox } from "./api";
+import type { CheckResult, Verdict } from "../../grader/verdict";
+import { whyPythonCannotRun } from "../../runtimes/python/support";
+import type { Sandbox } from "../shared/api";
 import { IsolatedFrame } from "./isolated-frame";
 import { connectLiveMachine } from "./live-client";
-import type { MachineWorker } from "./machine-worker";
-
-export { PAGE_SEED } from "../grader/verdict";
+import type { MachineWorker } from "../worker/machine-worker";
 
 const DOWNLOAD_FAILED = "Could not download the sandbox. Check the connection, and reload the page.";
 

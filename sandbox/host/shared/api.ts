@@ -1,12 +1,12 @@
-import type { ManagementRequest, ManagementResponse } from "../admin/http";
-import type { Fault } from "../broker";
-import type { LogLine } from "../containers/container-log";
-import type { LogEvent, RuntimeName } from "../events/log-event";
-import type { Note } from "../events/note";
-import type { CheckRequest, CheckResult, Verdict } from "../grader/verdict";
-import type { BrokerSetup } from "../lesson/broker-setup";
-import type { FileContent, Files } from "../lesson/files";
-import type { Package } from "../packages/package";
+import type { ManagementRequest, ManagementResponse } from "../../admin/http";
+import type { Fault } from "../../broker";
+import type { LogLine } from "../../containers/container-log";
+import type { LogEvent, RuntimeName } from "../../events/log-event";
+import type { Note } from "../../events/note";
+import type { CheckRequest, CheckResult, Verdict } from "../../grader/verdict";
+import type { BrokerSetup } from "../../lesson/broker-setup";
+import type { FileContent, Files } from "../../lesson/files";
+import type { Package } from "../../packages/package";
 
 export type Unsubscribe = () => void;
 

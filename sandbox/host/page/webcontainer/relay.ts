@@ -1,6 +1,6 @@
 import type { WebContainerProcess } from "@webcontainer/api";
-import { encodeMessage, messageReader, type RelayMessage } from "../runtimes/webcontainer/relay-protocol";
-import type { BrokerSocketHandle, LiveMachine } from "./api";
+import { encodeMessage, messageReader, type RelayMessage } from "../../../runtimes/webcontainer/relay-protocol";
+import type { BrokerSocketHandle, LiveMachine } from "../../shared/api";
 
 type RelayProcess = Pick<WebContainerProcess, "input" | "output" | "exit">;
 

@@ -1,6 +1,6 @@
-import type { ManagementResponse } from "../admin/http";
-import type { BrokerFeed, Unsubscribe } from "./api";
-import { FEED_PATH, type FeedCommand, type FeedUpdate } from "./feed-protocol";
+import type { ManagementResponse } from "../../admin/http";
+import type { BrokerFeed, Unsubscribe } from "../shared/api";
+import { FEED_PATH, type FeedCommand, type FeedUpdate } from "../shared/feed-protocol";
 
 export type FeedStatus = "connecting" | "live" | "offline";
 

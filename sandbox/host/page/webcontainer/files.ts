@@ -1,9 +1,9 @@
 import type { FileSystemAPI } from "@webcontainer/api";
 import { dirname, join } from "pathe";
-import { FileSystem } from "../kernel/file-system";
-import { projectFileNames, readProjectFile, writeProjectFiles } from "../kernel/project-files";
-import { PROJECT_DIR } from "../kernel/protocol";
-import type { FileUpdates, Unsubscribe } from "./api";
+import { FileSystem } from "../../../kernel/file-system";
+import { projectFileNames, readProjectFile, writeProjectFiles } from "../../../kernel/project-files";
+import { PROJECT_DIR } from "../../../kernel/protocol";
+import type { FileUpdates, Unsubscribe } from "../../shared/api";
 
 /** What `npm install` brings stays in the container. */
 const NOT_SHARED = /(^|\/)(node_modules|\.git|\.npm)(\/|$)/;

@@ -1,6 +1,6 @@
 // All the script of the blank page in which commands run the sandbox.
 
-import type { Sandbox } from "./api";
+import type { Sandbox } from "../shared/api";
 import { createSandbox } from "./client";
 
 declare global {

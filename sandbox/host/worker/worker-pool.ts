@@ -2,12 +2,12 @@
 //
 //   starting → idle → leased → resetting → idle → …      any of them → gone
 
-import type { RuntimeName } from "../events/log-event";
-import type { FromWorker } from "../kernel/protocol";
-import type { ProcessWorker, WorkerListener } from "../kernel/workers";
-import type { Timer } from "../time/clock";
+import type { RuntimeName } from "../../events/log-event";
+import type { FromWorker } from "../../kernel/protocol";
+import type { ProcessWorker, WorkerListener } from "../../kernel/workers";
+import type { Timer } from "../../time/clock";
 import type { FrameConnection } from "./frame-connection";
-import { wallClock } from "./wall-clock";
+import { wallClock } from "../shared/wall-clock";
 import { fairWatchdog } from "./watchdog";
 import { parseWorkerMessage } from "./worker-messages";
 

@@ -1,8 +1,8 @@
 import { transfer, wrap, type Remote } from "comlink";
-import type { RuntimeName } from "../events/log-event";
+import type { RuntimeName } from "../../events/log-event";
 import { downloadAsset } from "./download-asset";
-import type { FrameApi } from "./frame-main";
-import { LOADERS } from "./loaders";
+import type { FrameApi } from "../frame/frame-main";
+import { LOADERS } from "../shared/loaders";
 import { fairWatchdog } from "./watchdog";
 
 export type OpenFrame = (script: string, port: MessagePort) => void;

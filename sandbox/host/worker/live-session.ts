@@ -1,21 +1,21 @@
-import type { ManagementRequest, ManagementResponse } from "../admin/http";
-import { handleManagementRequest } from "../admin/management";
-import type { Fault } from "../broker";
-import { Coach } from "../coach/coach";
-import type { LogLine } from "../containers/container-log";
-import { inflictFault } from "../containers/rabbitmq/node-faults";
-import type { LogEvent } from "../events/log-event";
-import type { Note } from "../events/note";
-import { Machine } from "../machine/machine";
-import type { Socket } from "../kernel/socket";
-import { LIVE_PACE } from "../kernel/pace";
-import { projectFileNames, readProjectFile, writeProjectFiles } from "../kernel/project-files";
-import { PROJECT_DIR } from "../kernel/protocol";
-import { Terminal } from "../shell/terminal/terminal";
-import type { Workers } from "../kernel/workers";
-import type { ContainerAction, FileUpdates, MachineSetup } from "./api";
+import type { ManagementRequest, ManagementResponse } from "../../admin/http";
+import { handleManagementRequest } from "../../admin/management";
+import type { Fault } from "../../broker";
+import { Coach } from "../../coach/coach";
+import type { LogLine } from "../../containers/container-log";
+import { inflictFault } from "../../containers/rabbitmq/node-faults";
+import type { LogEvent } from "../../events/log-event";
+import type { Note } from "../../events/note";
+import { Machine } from "../../machine/machine";
+import type { Socket } from "../../kernel/socket";
+import { LIVE_PACE } from "../../kernel/pace";
+import { projectFileNames, readProjectFile, writeProjectFiles } from "../../kernel/project-files";
+import { PROJECT_DIR } from "../../kernel/protocol";
+import { Terminal } from "../../shell/terminal/terminal";
+import type { Workers } from "../../kernel/workers";
+import type { ContainerAction, FileUpdates, MachineSetup } from "../shared/api";
 import { Batcher } from "./batcher";
-import { wallClock } from "./wall-clock";
+import { wallClock } from "../shared/wall-clock";
 
 /** What a live machine tells the page. `id` is the page's own number for a subscriber, terminal or socket. */
 export type Notice =

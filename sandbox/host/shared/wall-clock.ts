@@ -1,4 +1,4 @@
-import type { Clock } from "../time/clock";
+import type { Clock } from "../../time/clock";
 
 /** `setTimeout` fires at once when given more than this. */
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;

@@ -1,8 +1,8 @@
 import { resolve } from "pathe";
 import * as z from "zod/mini";
-import type { FromWorker } from "../kernel/protocol";
-import { SIGNAL_NAMES } from "../kernel/signals";
-import { TLS_VERSIONS } from "../kernel/tls/protocol";
+import type { FromWorker } from "../../kernel/protocol";
+import { SIGNAL_NAMES } from "../../kernel/signals";
+import { TLS_VERSIONS } from "../../kernel/tls/protocol";
 
 // Learner code can post anything on its worker's port.
 

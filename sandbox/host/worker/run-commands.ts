@@ -1,8 +1,8 @@
-import { Coach } from "../coach/coach";
-import { BatchTerminal } from "../kernel/batch-terminal";
-import { Shell } from "../shell/shell";
-import { Simulation, type SimulationHost } from "../machine/simulation";
-import type { RunReport, RunRequest } from "./api";
+import { Coach } from "../../coach/coach";
+import { BatchTerminal } from "../../kernel/batch-terminal";
+import { Shell } from "../../shell/shell";
+import { Simulation, type SimulationHost } from "../../machine/simulation";
+import type { RunReport, RunRequest } from "../shared/api";
 
 /** The work of `warren run`. */
 export async function runCommands(request: RunRequest, host: SimulationHost): Promise<RunReport> {
