@@ -5,6 +5,7 @@ import { basename } from "pathe";
 import type { Process } from "../kernel/process";
 import type { Job, Signal } from "../kernel/streams";
 import type { Commands } from "../shell/context";
+import type { Scope } from "../shell/scope";
 import type { Guest, GuestCommand } from "./guest";
 
 export const ENTRY_SCRIPT = "docker-entrypoint.sh";
@@ -19,6 +20,9 @@ export class FirstProcess implements Job {
   private isShell = false;
   /** Bash and BusyBox replace themselves with the last command of `-c`. Debian's `sh` does not. */
   private replacesItself = false;
+  /** The shell that started the first process, and that process's own if it is a shell. */
+  private outer: Scope | undefined;
+  private script: Scope | undefined;
   private earlier = new Set<Process>();
 
   constructor(
@@ -30,8 +34,14 @@ export class FirstProcess implements Job {
     const watched: Commands = {
       ...commands,
       run: (shell, name, args) => {
-        if (!this.name || (this.isShell && name === "exec")) this.become([name, ...args]);
-        else if (this.replacesItself && shell.context.loops === 0) this.become([name, ...args], true);
+        const { scope, loops } = shell.context;
+        if (this.outer && scope.leader !== this.outer) this.script ??= scope.leader;
+        const isLast = this.replacesItself && loops === 0 && name !== "trap" && !this.script?.traps.actions.size;
+        const isExec = !this.name || (this.isShell && name === "exec");
+        if (isExec || isLast) {
+          this.become([name, ...args], !isExec);
+          if (this.isShell) [this.outer, this.script] = [scope.leader, undefined];
+        }
         return commands.run(shell, name, args);
       },
     };
@@ -43,7 +53,8 @@ export class FirstProcess implements Job {
     const isServer = this.name in (this.guest.image.base.kind.servers ?? {});
     if (signal === "SIGKILL" || this.hasInit || isServer || PASS_SIGNALS_ON.test(this.name))
       return this.job.signal(signal);
-    if (this.isShell) return;
+    if (this.script?.traps.actions.has(signal)) return this.script.signal(signal, { alone: true });
+    if (this.isShell || this.script?.traps.actions.size) return;
     this.guest.processes
       .find((process) => !this.earlier.has(process))
       ?.signal(signal, { ifHandled: true, alone: true });

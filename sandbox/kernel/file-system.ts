@@ -58,6 +58,13 @@ export class FileSystem extends FileTree {
     rename(source.folder, source.name, target.folder, target.name, this.stamp());
   }
 
+  /** Replaces what is at `path`. */
+  symlink(target: string, path: string): void {
+    const stamp = this.stamp();
+    this.remove(path, stamp);
+    this.ensure(path, "symlink", stamp).inode.target = target;
+  }
+
   setAttributes(path: string, attributes: Partial<Attributes>): void {
     const place = this.existing(path);
     requireWritable(place);

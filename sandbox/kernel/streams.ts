@@ -13,7 +13,8 @@ export const SIGNAL_EXIT_CODES = Object.fromEntries(SIGNAL_NAMES.map((name) => [
 export interface Job {
   /** The exit code. */
   done: Promise<number>;
-  signal(signal: Signal): void;
+  /** `alone` is true for a signal to one process id, and false for one to a whole process group. */
+  signal(signal: Signal, options?: { alone?: boolean }): void;
 }
 
 export interface Sink {

@@ -1,14 +1,14 @@
-import { parse, type ArithmeticExpression, type ParsedScript, type WordPart } from "unbash";
+import { parse, type ArithmeticExpression, type ArithmeticWord, type ParsedScript, type WordPart } from "unbash";
 import { ShellError } from "./errors";
 
-import { VARIABLE_NAME, type Scope } from "./scope";
-
 const MAX_INDIRECTIONS = 10;
+/** A variable, or an element of an array. */
+const TARGET = /^[A-Za-z_]\w*(\[(?:[^[\]]|\[[^[\]]*\])+\])?$/;
 
 /** Where the values inside an expression come from. */
 interface Operands {
-  readonly scope: Scope;
-  parameter(name: string): string | undefined;
+  load(target: string): Promise<string | undefined>;
+  store(target: string, value: string): Promise<void>;
   join(parts: readonly WordPart[]): Promise<string>;
   substitute(script: ParsedScript | undefined): Promise<string>;
 }
@@ -69,7 +69,7 @@ export class Arithmetic {
       case "ArithmeticCommandExpansion":
         return this.evaluateText(await this.operands.substitute(node.script));
       case "ArithmeticWord":
-        return this.evaluateText(node.parts ? await this.operands.join(node.parts) : node.value);
+        return this.evaluateText(await this.textOf(node));
       case "ArithmeticUnary":
         return this.unary(node.operator, node.operand, node.prefix);
       case "ArithmeticBinary":
@@ -86,8 +86,8 @@ export class Arithmetic {
     if (this.indirections >= MAX_INDIRECTIONS) throw new ShellError(`${text}: syntax error in expression`);
 
     const inner = new Arithmetic(this.operands, this.indirections + 1);
-    const name = /^(?:\$(\w+|[#?])|([A-Za-z_]\w*))$/.exec(text);
-    if (name) return inner.evaluateText(this.operands.parameter(name[1] ?? name[2]!) ?? "");
+    const target = TARGET.test(text) ? text : /^\$(\w+|[#?])$/.exec(text)?.[1];
+    if (target) return inner.evaluateText((await this.operands.load(target)) ?? "");
     const script = parse(`((${text}))`);
     const command = script.commands[0]?.command;
     if (script.errors || command?.type !== "ArithmeticCommand") throw new ShellError(`${text}: syntax error`);
@@ -97,7 +97,7 @@ export class Arithmetic {
   private async unary(operator: string, operand: ArithmeticExpression, prefix: boolean): Promise<bigint> {
     const value = await this.evaluate(operand);
     if (operator === "++" || operator === "--") {
-      const changed = this.assign(operand, wrap(value + (operator === "++" ? 1n : -1n)));
+      const changed = await this.assign(operand, wrap(value + (operator === "++" ? 1n : -1n)));
       return prefix ? changed : value;
     }
     return wrap({ "-": -value, "~": ~value, "!": value === 0n }[operator] ?? value);
@@ -115,11 +115,14 @@ export class Arithmetic {
     return this.assign(left, wrap(OPERATIONS[operator.slice(0, -1)]!(first, second)));
   }
 
-  private assign(target: ArithmeticExpression, value: bigint): bigint {
-    if (target.type !== "ArithmeticWord" || !VARIABLE_NAME.test(target.value)) {
-      throw new ShellError("attempted assignment to non-variable");
-    }
-    this.operands.scope.set(target.value, String(value));
+  private async textOf({ parts, value }: ArithmeticWord): Promise<string> {
+    return parts ? this.operands.join(parts) : value;
+  }
+
+  private async assign(node: ArithmeticExpression, value: bigint): Promise<bigint> {
+    const target = node.type === "ArithmeticWord" ? await this.textOf(node) : "";
+    if (!TARGET.test(target)) throw new ShellError("attempted assignment to non-variable");
+    await this.operands.store(target, String(value));
     return value;
   }
 }

@@ -32,8 +32,9 @@ export function testBinary(left: string, operator: string, right: string): boole
 export function testUnary(operator: string, operand: string, files: FileSystem, cwd: string): boolean {
   if (operator === "-z" || operator === "-n") return (operand === "") === (operator === "-z");
   if (!/^-[defrswxLh]$/.test(operator)) throw new ToolError(`bash: test: ${operator}: unary operator expected`, 2);
-  if (!operand || operator === "-L" || operator === "-h") return false;
+  if (!operand) return false;
   const path = resolve(cwd, operand);
+  if (operator === "-L" || operator === "-h") return files.find(path, false)?.kind === "symlink";
   if (files.isFolder(path)) return operator !== "-f";
   return files.isFile(path) && operator !== "-d" && (operator !== "-s" || files.read(path)!.length > 0);
 }

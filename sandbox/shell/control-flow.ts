@@ -14,6 +14,8 @@ import { testBinary, testUnary } from "./conditions";
 import { Jump, ShellError, untilReturn } from "./errors";
 import type { Interpreter } from "./interpreter";
 import { matcherOf, withCharacterClasses } from "./patterns";
+import type { Variable } from "./scope";
+import { ShellArray } from "./shell-array";
 
 // On the virtual clock a program starts in no time, so a loop that restarts one for ever would take very long to reach
 // a check's horizon. Past a count that only such a loop reaches, each round takes time.
@@ -94,12 +96,16 @@ export function runArithmeticFor(shell: Interpreter, node: ArithmeticFor): Promi
 export async function callFunction(shell: Interpreter, { body }: FunctionNode, args: string[]): Promise<number> {
   const { scope } = shell.context;
   const outer = { args: scope.args, hidden: scope.hidden };
-  const hidden = new Map<string, string | undefined>();
+  const hidden = new Map<string, Variable>();
+  const { actions } = scope.traps;
+  const onError = scope.options.errtrace ? undefined : actions.get("ERR");
+  if (onError) actions.delete("ERR");
   Object.assign(scope, { args, hidden });
   try {
     return await untilReturn(body.type === "CompoundList" ? shell.list(body) : shell.run(body));
   } finally {
-    for (const [name, value] of hidden) scope.set(name, value);
+    for (const [name, variable] of hidden) scope.replace(name, variable);
+    if (onError && !actions.has("ERR")) actions.set("ERR", onError);
     Object.assign(scope, outer);
   }
 }
@@ -118,6 +124,7 @@ export async function evaluateTest(shell: Interpreter, node: TestExpression): Pr
       return !decisive;
     }
     case "TestUnary":
+      if (node.operator === "-v") return (await expander.load(await expander.text(node.operand))) !== undefined;
       return testUnary(node.operator, await expander.text(node.operand), context.host.files, context.scope.cwd);
     case "TestBinary": {
       const { operator, left, right } = node;
@@ -125,7 +132,11 @@ export async function evaluateTest(shell: Interpreter, node: TestExpression): Pr
         return testBinary(String(await expander.integer(left)), operator, String(await expander.integer(right)));
       }
       const subject = await expander.text(left);
-      if (operator === "=~") return regularExpression(await expander.regExpSource(right)).test(subject);
+      if (operator === "=~") {
+        const [match = []] = regularExpression(await expander.regExpSource(right)).matchAll(subject);
+        context.scope.set("BASH_REMATCH", ShellArray.of(Array.from(match, (group: string | undefined) => group ?? "")));
+        return match.length > 0;
+      }
       if (!operator.endsWith("=")) return testBinary(subject, operator, await expander.text(right));
       return matcherOf(await expander.pattern(right)).test(subject) === (operator !== "!=");
     }

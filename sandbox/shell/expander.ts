@@ -1,21 +1,17 @@
-// Words become pieces, each of which remembers how it was quoted. Pieces are then joined into one text or pattern,
-// or, for a command's arguments, split at blanks and matched against file names.
+// Words become pieces. Those are then joined into one text or pattern, or, for a command's arguments, split at blanks
+// and matched against file names.
 
-import type { Assignment, CommandArgument, ParameterExpansionPart, ParsedScript, Word, WordPart } from "unbash";
+import type { ParsedScript, Word, WordPart } from "unbash";
 import type { Host } from "../kernel/host";
 import type { Kernel } from "../kernel/kernel";
 import { Arithmetic } from "./arithmetic";
 import { expandBraces } from "./braces";
 import { ShellError, unsupported } from "./errors";
 import { SHELL_LIMITS } from "./limits";
-import { escapePattern, escapeRegExp, glob, hasWildcard, removeAffix, replaceMatches } from "./patterns";
-import type { Scope } from "./scope";
-
-interface Piece {
-  text: string;
-  /** `expanded` is unquoted, and may be split. `boundary` stands between the arguments of `"$@"`. */
-  kind: "quoted" | "bare" | "expanded" | "boundary";
-}
+import { expandParameter } from "./parameters";
+import { escapeRegExp, glob, hasWildcard } from "./patterns";
+import { literal, patternOf, result, splitFields, textOf, type Piece } from "./pieces";
+import { OWN_PID, splitSubscript, type Scope } from "./scope";
 
 export interface Surroundings {
   scope: Scope;
@@ -28,23 +24,16 @@ export interface Surroundings {
 export class Expander {
   readonly scope: Scope;
   readonly arithmetic: Arithmetic = new Arithmetic(this);
+  private openSubscripts = 0;
 
   constructor(private readonly surroundings: Surroundings) {
     this.scope = surroundings.scope;
   }
 
-  async arguments(words: readonly CommandArgument[]): Promise<string[]> {
+  async arguments(words: readonly Word[]): Promise<string[]> {
     const lists: string[][] = [];
-    for (const word of words) {
-      lists.push(word.type === "Word" ? await this.fields(word) : [`${word.name}=${await this.assigned(word)}`]);
-    }
+    for (const word of words) lists.push(await this.fields(word));
     return lists.flat();
-  }
-
-  /** The value that `NAME=word` or `NAME+=word` gives. */
-  async assigned({ name, value, index, append, text }: Assignment): Promise<string> {
-    if (index || value.type === "ArrayValue") throw unsupported(`arrays, as in ${text}`);
-    return (append ? (this.scope.get(name) ?? "") : "") + (await this.text(value));
   }
 
   /** The arguments that a word stands for. */
@@ -93,12 +82,41 @@ export class Expander {
     if (name === "#") return String(scope.args.length);
     if (name === "!") return scope.lastBackgroundPid?.toString();
     if (name === "@" || name === "*") return scope.args.join(" ");
-    if (name === "$") return "100";
+    if (name === "$") return OWN_PID;
     if (name === "RANDOM") return String(this.surroundings.kernel.random.integer(0, 32_767));
     return scope.get(name);
   }
 
-  private async piecesOf(word: Word, quoted = false): Promise<Piece[]> {
+  /** Which element `name[subscript]` is. */
+  async key(name: string, subscript: string): Promise<string> {
+    const { associative, end } = this.scope.elements(name);
+    if (associative) return subscript;
+    if (++this.openSubscripts > SHELL_LIMITS.depth)
+      throw new ShellError(`${name}: expression recursion level exceeded`);
+    const index = Number(await this.arithmetic.evaluateText(subscript).finally(() => this.openSubscripts--));
+    if (index < -end) throw new ShellError(`${name}[${subscript}]: bad array subscript`);
+    return String(index < 0 ? end + index : index);
+  }
+
+  /** `target` is a variable's name, or an element such as `a[i]`. */
+  async load(target: string): Promise<string | undefined> {
+    const [name, subscript] = splitSubscript(target);
+    return subscript === undefined
+      ? this.parameter(name)
+      : this.scope.elements(name).get(await this.key(name, subscript));
+  }
+
+  /** `undefined` unsets. */
+  async store(target: string, value: string | undefined): Promise<void> {
+    const [name, subscript] = splitSubscript(target);
+    if (subscript === undefined) return this.scope.set(name, value);
+    this.scope.writable(name);
+    const key = await this.key(name, subscript);
+    if (value === undefined) this.scope.array(name).delete(key);
+    else this.scope.array(name).set(key, value);
+  }
+
+  async piecesOf(word: Word, quoted = false): Promise<Piece[]> {
     const pieces = word.parts ? await this.expandParts(word.parts, quoted) : literal(word.text, word.value, quoted);
     const [first, ...rest] = pieces;
     if (first?.kind !== "bare" || !/^~(\/|$)/.test(word.text)) return pieces;
@@ -130,9 +148,9 @@ export class Expander {
       case "LocaleString":
         return part.parts.length > 0 ? this.expandParts(part.parts, true) : result("", true);
       case "SimpleExpansion":
-        return this.expandName(part.text.slice(1), quoted);
+        return expandParameter(this, { parameter: part.text.slice(1), text: part.text }, quoted);
       case "ParameterExpansion":
-        return this.expandParameter(part, quoted);
+        return expandParameter(this, part, quoted);
       case "CommandExpansion":
         return result(await this.substitute(part.script), quoted);
       case "ArithmeticExpansion":
@@ -144,108 +162,7 @@ export class Expander {
     }
   }
 
-  private expandName(name: string, quoted: boolean): Piece[] {
-    if (name !== "@") return result(this.required(name), quoted);
-    const boundary: Piece = { text: " ", kind: "boundary" };
-    return this.scope.args.flatMap((arg) => [boundary, ...result(arg, quoted)]).slice(1);
-  }
-
-  private required(name: string): string {
-    const value = this.parameter(name);
-    if (value === undefined && this.scope.options.nounset) throw new ShellError(`${name}: unbound variable`);
-    return value ?? "";
-  }
-
-  private async expandParameter(part: ParameterExpansionPart, quoted: boolean): Promise<Piece[]> {
-    const { parameter: name, operation } = part;
-    if (part.index) throw unsupported(`arrays, as in ${part.text}`);
-    if (part.prefix === "!") throw unsupported(`indirect variables, as in ${part.text}`);
-    if (part.prefix === "#") return result(String(Array.from(this.required(name)).length), quoted);
-    if (!operation) return this.expandName(name, quoted);
-    if (operation.type !== "Default") return result(await this.edit(this.required(name), part), quoted);
-
-    const value = this.parameter(name);
-    const isSet = operation.operator.startsWith(":") ? Boolean(value) : value !== undefined;
-    const action = operation.operator.at(-1);
-    if (action === "+" && !isSet) return result("", quoted);
-    if (action !== "+" && isSet) return this.expandName(name, quoted);
-    const operand = await this.piecesOf(operation.operand, quoted);
-    if (action === "?") throw new ShellError(`${name}: ${textOf(operand) || "parameter null or not set"}`);
-    if (action === "=") this.scope.set(name, textOf(operand));
-    return [
-      ...result("", quoted),
-      ...operand.map((piece) => (piece.kind === "bare" ? result(piece.text, false)[0]! : piece)),
-    ];
-  }
-
-  private async edit(value: string, { operation, text }: ParameterExpansionPart): Promise<string> {
-    switch (operation?.type) {
-      case "Remove":
-        return removeAffix(value, operation.operator, await this.pattern(operation.operand));
-      case "Replace": {
-        const pattern = await this.pattern(operation.pattern);
-        return replaceMatches(value, operation.operator, pattern, await this.text(operation.replacement));
-      }
-      case "Slice": {
-        if (/^\$\{[@*]/.test(text)) break;
-        const rest = Array.from(value).slice(await this.integer(operation.offset));
-        return rest.slice(0, operation.length && (await this.integer(operation.length))).join("");
-      }
-      case "CaseModification":
-        return value.replace(operation.operator.length === 1 ? /^./su : /.+/su, (letters) =>
-          operation.operator.startsWith("^") ? letters.toUpperCase() : letters.toLowerCase(),
-        );
-    }
-    throw unsupported(`the expansion ${text}`);
-  }
-
   async integer(word: Word): Promise<number> {
     return Number(await this.arithmetic.evaluateText(await this.text(word)));
   }
-}
-
-function result(text: string, quoted: boolean): Piece[] {
-  return [{ text, kind: quoted ? "quoted" : "expanded" }];
-}
-
-function literal(source: string, value: string, quoted: boolean): Piece[] {
-  if (quoted) return result(value, true);
-  return [...source.matchAll(/\\(.)|[^\\]+|\\/gs)]
-    .filter(([, escaped]) => escaped !== "\n")
-    .map(([text, escaped]) => (escaped ? { text: escaped, kind: "quoted" } : { text, kind: "bare" }));
-}
-
-function textOf(pieces: Piece[]): string {
-  const length = pieces.reduce((sum, piece) => sum + piece.text.length, 0);
-  if (length > SHELL_LIMITS.textLength) throw new ShellError("a word is too long");
-  return pieces.map((piece) => piece.text).join("");
-}
-
-function patternOf(pieces: Piece[]): string {
-  return pieces.map((piece) => (piece.kind === "quoted" ? escapePattern(piece.text) : piece.text)).join("");
-}
-
-/** Matches one separator of fields: blanks, or another character of `IFS` with the blanks around it. */
-export function fieldSeparator(ifs: string): RegExp {
-  const members = (characters: string): string => `[${characters.replace(/[\\\]^-]/g, "\\$&")}]`;
-  const blanks = members(ifs.replace(/\S/g, ""));
-  return new RegExp(`(${blanks}+(?:${members(ifs.replace(/\s/g, ""))}${blanks}*)?|${members(ifs)}${blanks}*)`);
-}
-
-function splitFields(pieces: Piece[], ifs: string): Piece[][] {
-  const fields: Piece[][] = [[]];
-  for (const piece of pieces) {
-    if (piece.kind === "boundary") fields.push([]);
-    else if (piece.kind !== "expanded") fields.at(-1)!.push(piece);
-    else {
-      for (const [index, text] of piece.text.split(fieldSeparator(ifs)).entries()) {
-        if (index % 2 === 0 && text) fields.at(-1)!.push({ text, kind: "expanded" });
-        if (index % 2 === 0) continue;
-        // Blanks run together, but two commas have an empty field between them.
-        if (text.trim()) fields.at(-1)!.push({ text: "", kind: "quoted" });
-        fields.push([]);
-      }
-    }
-  }
-  return fields.filter((field) => field.length > 0);
 }

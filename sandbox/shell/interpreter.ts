@@ -1,26 +1,30 @@
 // Walks the syntax tree. An interpreter never changes: `with` makes one for a command that has other streams, its own
 // copy of the variables, or a task of its own.
 
-import type { AndOr, Command, ParsedScript, Pipeline, PipelineNode, Statement } from "unbash";
+import type { AndOr, ParsedScript, Pipeline, PipelineNode, Statement } from "unbash";
 import { FileError } from "../kernel/file-system";
 import { NO_INPUT, TextCapture, writeText, type Job, type Sink } from "../kernel/streams";
 import { ToolError } from "./tool-error";
 import type { Context } from "./context";
-import { callFunction, evaluateTest, runArithmeticFor, runCase, runFor, runIf, runWhile } from "./control-flow";
+import { evaluateTest, runArithmeticFor, runCase, runFor, runIf, runWhile } from "./control-flow";
 import { Jump, ShellError, unsupported, UnsupportedError } from "./errors";
 import { Expander } from "./expander";
 import { Input } from "./input";
 import { SHELL_LIMITS } from "./limits";
 import { startPipeline } from "./pipeline";
 import { redirect } from "./redirects";
-import { parseScript, quote } from "./syntax";
+import { ShellArray } from "./shell-array";
+import { runSimpleCommand } from "./simple-command";
+import { parseScript } from "./syntax";
+import { runExitTrap, runPendingTraps, runTrap } from "./trap-actions";
 
 /** Commands whose own failure `set -e` acts on. */
 const CAN_FAIL = new Set(["Command", "Pipeline", "Subshell", "TestCommand", "ArithmeticCommand"]);
 
 export class Interpreter {
   readonly expander: Expander;
-  private substitutionStatus = 0;
+  /** The status of the last `$(...)`, which a line of assignments takes as its own. */
+  substitutionStatus = 0;
 
   constructor(readonly context: Context) {
     const { scope, kernel, host } = context;
@@ -40,20 +44,31 @@ export class Interpreter {
 
   /** Starts `work` in a copy of this shell. Its variables, its `exit` and its errors stay there. */
   start(changes: Partial<Context>, work: (shell: Interpreter) => Promise<number>): Job {
-    const { task, scope, stdio } = this.context;
-    return task.start(async (task) => {
-      try {
+    const { scope = this.context.scope.fork() } = changes;
+    return this.context.task.start(async (task) => {
+      task.traps = scope.traps;
+      scope.signal = task.signal;
+      const shell = this.with({ loops: 0, ...changes, scope, task });
+      const status = await shell.toTheEnd(() => {
         const { subshells } = SHELL_LIMITS;
         if (task.spent.tasks > subshells) throw new ShellError(`${subshells} subshells are running already`);
-        return await work(this.nested({ scope: scope.fork(), loops: 0, ...changes, task }));
-      } catch (error) {
-        if (error instanceof Jump) return error.value;
-        if (error instanceof UnsupportedError) this.reportLack(error.feature);
-        // Nothing that a learner types may take the terminal down, not even text that overflows the parser's stack.
-        complain((changes.stdio ?? stdio).stderr, `bash: ${(error as Error).message}`);
-        return error instanceof ShellError ? error.status : 1;
-      }
+        return work(shell.nested());
+      });
+      return scope.traps.actions.has("EXIT") ? shell.toTheEnd(() => runExitTrap(shell, status)) : status;
     });
+  }
+
+  /** The status with which `work` leaves this shell, by whatever way. */
+  async toTheEnd(work: () => Promise<number>): Promise<number> {
+    try {
+      return await work();
+    } catch (error) {
+      if (error instanceof Jump) return error.value;
+      if (error instanceof UnsupportedError) this.reportLack(error.feature);
+      // Nothing that a learner types may take the terminal down, not even text that overflows the parser's stack.
+      complain(this.context.stdio.stderr, `bash: ${(error as Error).message}`);
+      return error instanceof ShellError ? error.status : 1;
+    }
   }
 
   /** Runs `work` in a copy of this shell, and waits for it. */
@@ -87,8 +102,12 @@ export class Interpreter {
     await task.pace();
     const status = await this.reportingFailure(() => this.dispatch(node));
     scope.status = status;
+    if (CAN_FAIL.has(node.type) && node.type !== "Pipeline") scope.set("PIPESTATUS", ShellArray.of([String(status)]));
+    if (scope.traps.pending.size > 0) await runPendingTraps(this);
     const counts = CAN_FAIL.has(node.type) && !(node.type === "Pipeline" && isNegated(node));
-    if (status !== 0 && counts && scope.options.errexit && !tested) throw new Jump("exit", status);
+    if (status === 0 || !counts || tested) return status;
+    await runTrap(this, "ERR");
+    if (scope.options.errexit) throw new Jump("exit", status);
     return status;
   }
 
@@ -108,6 +127,10 @@ export class Interpreter {
     try {
       return await work();
     } catch (error) {
+      // The signal ended only this command, since the shell has a trap for it.
+      const { task, scope } = this.context;
+      if (error instanceof Jump && error.kind === "signal" && !task.isStopped && scope.traps.pending.size > 0)
+        return error.value;
       if (error instanceof FileError) complain(this.context.stdio.stderr, `bash: ${error.message}`);
       else if (error instanceof ToolError) complain(this.context.stdio.stderr, error.message);
       else throw error;
@@ -119,7 +142,7 @@ export class Interpreter {
     const { stdio, host, scope } = this.context;
     switch (node.type) {
       case "Command":
-        return this.command(node);
+        return runSimpleCommand(this, node);
       case "AndOr":
         return this.andOr(node);
       case "Pipeline":
@@ -150,28 +173,6 @@ export class Interpreter {
       case "Select":
       case "Coproc":
         throw unsupported(node.type.toLowerCase());
-    }
-  }
-
-  private async command(node: Command): Promise<number> {
-    const { scope, host } = this.context;
-    this.substitutionStatus = 0;
-    const args = node.name ? await this.expander.arguments([node.name, ...node.args]) : [];
-    const stdio = await redirect(this.context.stdio, node.redirects, this.expander, host);
-    const undo: (() => void)[] = [];
-    try {
-      for (const assignment of node.prefix.filter((item) => item.type === "Assignment")) {
-        const value = await this.expander.assigned(assignment);
-        if (args.length > 0) undo.unshift(scope.override(assignment.name, value));
-        else scope.set(assignment.name, value);
-      }
-      if (args.length === 0) return this.substitutionStatus;
-      if (scope.options.xtrace) writeText(this.context.stdio.stderr, `+ ${args.map(quote).join(" ")}\n`);
-      const definition = scope.functions.get(args[0]!);
-      if (definition) return await callFunction(this.nested({ stdio, loops: 0 }), definition, args.slice(1));
-      return await this.with({ stdio }).execute(args);
-    } finally {
-      for (const restore of undo) restore();
     }
   }
 

@@ -2,6 +2,7 @@ import type { Pipeline } from "unbash";
 import { Pipe, type Job, type Sink } from "../kernel/streams";
 import { Input } from "./input";
 import type { Interpreter } from "./interpreter";
+import { ShellArray } from "./shell-array";
 
 /** Starts all the stages together, each in a subshell. */
 export function startPipeline(shell: Interpreter, { commands, operators }: Pipeline): Job {
@@ -24,9 +25,10 @@ export function startPipeline(shell: Interpreter, { commands, operators }: Pipel
     return stage;
   });
   return {
-    done: Promise.all(stages.map((stage) => stage.done)).then(
-      (statuses) => statuses.findLast((status) => status !== 0 || !scope.options.pipefail) ?? 0,
-    ),
-    signal: (signal) => stages.forEach((stage) => stage.signal(signal)),
+    done: Promise.all(stages.map((stage) => stage.done)).then((statuses) => {
+      scope.set("PIPESTATUS", ShellArray.of(statuses.map(String)));
+      return statuses.findLast((status) => status !== 0 || !scope.options.pipefail) ?? 0;
+    }),
+    signal: (signal, options) => stages.forEach((stage) => stage.signal(signal, options)),
   };
 }

@@ -87,8 +87,8 @@ export class Shell {
     const job = root.start({ scope }, (shell) => shell.script(line.replaceAll("\r\n", "\n")));
     return {
       done: job.done.then((status) => (scope.status = status)),
-      signal(signal) {
-        job.signal(signal);
+      signal(signal, options) {
+        job.signal(signal, options);
         if (signal === "SIGKILL") jobs.signalAll(signal);
       },
     };

@@ -3,6 +3,7 @@ import type { Kernel } from "../kernel/kernel";
 import { SIGNAL_EXIT_CODES, type Job, type Signal } from "../kernel/streams";
 import { Usage } from "../kernel/usage";
 import { Jump, ShellError } from "./errors";
+import type { Traps } from "./traps";
 
 // The shell's own commands take no time, so an endless loop of them would stop the clock and hold the machine's thread.
 // A line that has run so many that it is probably endless pauses often. Before that it pauses only on the wall clock,
@@ -10,13 +11,17 @@ import { Jump, ShellError } from "./errors";
 const BRISK = { steps: 200, pauseMs: 1 };
 const SLOW = { steps: 10, pauseMs: 20 };
 const BRISK_STEPS = 30_000;
+/** Unless told otherwise, these are taken to come from the keyboard, which signals a shell together with its command. */
+const TYPED = new Set<Signal>(["SIGINT", "SIGQUIT"]);
 
 /** The part of a command line that a signal reaches. Whatever the shell waits for, it waits through this. */
 export class Task {
   /** How many signals have come, including those that a program handled. */
   signalCount = 0;
+  /** A signal that these catch stops nothing, and is not counted. */
+  traps: Traps | undefined;
   private stoppedBy: Signal | undefined;
-  private readonly listeners = new Set<(signal: Signal) => void>();
+  private readonly listeners = new Set<Job["signal"]>();
 
   /** All the tasks of one command line share `spent`. */
   constructor(
@@ -28,12 +33,12 @@ export class Task {
   start(work: (task: Task) => Promise<number>): Job {
     const task = new Task(this.kernel, this.spent);
     this.spent.tasks++;
-    return { done: work(task).finally(() => this.spent.tasks--), signal: (signal) => task.signal(signal) };
+    return { done: work(task).finally(() => this.spent.tasks--), signal: task.signal };
   }
 
   /** Waits for a job, passing signals on to it. */
   async supervise(job: Job): Promise<number> {
-    const listener = (signal: Signal): void => job.signal(signal);
+    const listener: Job["signal"] = (signal, options) => job.signal(signal, options);
     this.listeners.add(listener);
     if (this.stoppedBy) job.signal(this.stoppedBy);
     const status = await job.done;
@@ -41,6 +46,16 @@ export class Task {
     // As in bash, the line goes on after a program that dealt with Ctrl+C itself.
     if (this.stoppedBy === "SIGINT" && status !== SIGNAL_EXIT_CODES.SIGINT) this.stoppedBy = undefined;
     return status;
+  }
+
+  get isStopped(): boolean {
+    return this.stoppedBy !== undefined;
+  }
+
+  /** Lets a stopped shell run its `EXIT` trap. False after SIGKILL. */
+  resume(): boolean {
+    if (this.stoppedBy !== "SIGKILL") this.stoppedBy = undefined;
+    return !this.isStopped;
   }
 
   throwIfStopped(): void {
@@ -91,9 +106,13 @@ export class Task {
     if (limit) throw new ShellError(`Warren stopped this command: ${limit}`, SIGNAL_EXIT_CODES.SIGKILL);
   }
 
-  private signal(signal: Signal): void {
-    if (this.stoppedBy !== "SIGKILL") this.stoppedBy = signal;
-    this.signalCount++;
-    for (const listener of this.listeners) listener(signal);
-  }
+  readonly signal: Job["signal"] = (signal, options) => {
+    if (this.traps?.catch(signal)) {
+      if (!this.traps.pending.has(signal) || (options?.alone ?? !TYPED.has(signal))) return;
+    } else {
+      if (this.stoppedBy !== "SIGKILL") this.stoppedBy = signal;
+      this.signalCount++;
+    }
+    for (const listener of this.listeners) listener(signal, options);
+  };
 }

@@ -1,17 +1,18 @@
 // Commands that change the shell itself.
 
 import { Jump, unsupported, untilReturn } from "../shell/errors";
-import { fieldSeparator } from "../shell/expander";
-import { VARIABLE_NAME, type Scope } from "../shell/scope";
-import { writeText } from "../kernel/streams";
+import type { Scope } from "../shell/scope";
+import { SIGNAL_NAMES } from "../kernel/signals";
+import type { Condition } from "../shell/traps";
 import type { Call, Tools } from "./call";
 import { lines } from "../text/columns";
-import { splitOnce } from "../text/split-once";
+import { signalNamed } from "./processes";
 import { NO_VIRTUAL_ENVIRONMENT } from "./pip";
 import { ToolError } from "../shell/tool-error";
 
 const OPTION_LETTERS: Record<string, keyof Scope["options"]> = {
   e: "errexit",
+  E: "errtrace",
   u: "nounset",
   x: "xtrace",
   a: "allexport",
@@ -32,30 +33,10 @@ function cd(call: Call): void {
   if (name === "-") call.print(`${path}\n`);
 }
 
-function checkName(call: Call, name: string): string {
-  if (!VARIABLE_NAME.test(name)) throw new ToolError(`bash: ${call.name}: \`${name}': not a valid identifier`);
-  return name;
-}
-
-function declare(call: Call): void {
-  const { scope } = call;
-  const { operands } = call.options("p");
-  if (call.name === "local" && !scope.hidden) throw new ToolError("bash: local: can only be used in a function");
-  if (operands.length === 0) {
-    call.print(lines(Object.entries(call.env).map(([name, value]) => `declare -x ${name}="${value}"`)));
-  }
-  for (const [name, value] of operands.map((operand) => splitOnce(operand, "="))) {
-    checkName(call, name);
-    if (call.name === "local" && !scope.hidden!.has(name)) scope.hidden!.set(name, scope.get(name));
-    if (call.name === "local" || value !== undefined) scope.set(name, value);
-    if (call.name === "export") scope.export(name);
-  }
-}
-
 /** Applies the options at the start of `args`, as `set` and `bash` take them, and gives the rest. */
 export function setOptions(scope: Scope, args: string[]): string[] {
   const rest = [...args];
-  while (/^[-+][a-z]+$/.test(rest[0] ?? "") && rest[0] !== "-c") {
+  while (/^[-+][a-zA-Z]+$/.test(rest[0] ?? "") && rest[0] !== "-c") {
     const [sign, ...letters] = rest.shift()!;
     for (const letter of letters) {
       const name = letter === "o" ? rest.shift() : OPTION_LETTERS[letter];
@@ -75,31 +56,6 @@ function set(call: Call): void {
   if (rest.length > 0) call.scope.args = rest.slice(rest[0] === "--" ? 1 : 0);
 }
 
-async function read(call: Call): Promise<number> {
-  const options = call.options("r p=");
-  const names = options.operands.map((name) => checkName(call, name));
-  if (call.stdio.stdin.tty) writeText(call.stdio.stderr, options.value("p") ?? "");
-  let line = "";
-  let ended = true;
-  for await (const text of call.lines("-")) {
-    const continues = !options.has("r") && text.replace(/\\[^\n]/g, "").endsWith("\\\n");
-    line += options.has("r") ? text : text.replace(/\\(?:\n|(.))/g, "$1");
-    ended = continues || !text.endsWith("\n");
-    if (!continues) break;
-  }
-  line = line.replace(/\n$/, "");
-  if (names.length === 0) call.scope.set("REPLY", line);
-
-  // Fields and separators alternate.
-  const pieces = line.split(fieldSeparator(call.scope.get("IFS") ?? " \t\n"));
-  if (pieces[0] === "" && pieces[1]?.trim() === "") pieces.splice(0, 2);
-  if (pieces.at(-1) === "" && pieces.at(-2)?.trim() === "") pieces.splice(-2);
-  for (const [index, name] of names.entries()) {
-    call.scope.set(name, index < names.length - 1 ? (pieces[index * 2] ?? "") : pieces.slice(index * 2).join(""));
-  }
-  return Number(ended);
-}
-
 async function source(call: Call): Promise<number> {
   const [name, ...args] = call.args;
   if (!name) throw new ToolError(`bash: ${call.name}: filename argument required`, 2);
@@ -110,11 +66,14 @@ async function source(call: Call): Promise<number> {
   }
   if (text === undefined) throw new ToolError(`bash: ${name}: No such file or directory`);
   const outerArgs = call.scope.args;
+  const outerFile = call.scope.variable("BASH_SOURCE");
   if (args.length > 0) call.scope.args = args;
+  call.scope.replace("BASH_SOURCE", { value: name });
   try {
     return await untilReturn(call.shell.script(text, name));
   } finally {
     if (args.length > 0) call.scope.args = outerArgs;
+    call.scope.replace("BASH_SOURCE", outerFile);
   }
 }
 
@@ -134,6 +93,30 @@ function leaveLoop(call: Call, kind: "break" | "continue"): void {
   call.warn(`bash: ${kind}: only meaningful in a \`for', \`while', or \`until' loop`);
 }
 
+function conditionNamed(call: Call, text: string): Condition {
+  const name = text.toUpperCase();
+  if (name === "DEBUG" || name === "RETURN") throw unsupported(`trap on ${name}`);
+  if (name === "0" || name === "EXIT") return "EXIT";
+  return name === "ERR" ? name : signalNamed(call, text);
+}
+
+function trap(call: Call): void {
+  const { actions } = call.scope.traps;
+  const args = call.args.slice(Number(call.args[0] === "--"));
+  if (args.length === 0 || args[0] === "-p") {
+    const asked = args.slice(1).map((text) => conditionNamed(call, text));
+    const order = asked.length > 0 ? asked : (["EXIT", ...SIGNAL_NAMES, "ERR"] as Condition[]);
+    const describe = (name: Condition): string => `trap -- '${actions.get(name)!.replaceAll("'", "'\\''")}' ${name}`;
+    return call.print(lines(order.filter((name) => actions.has(name)).map(describe)));
+  }
+  const action = args.length === 1 || /^\d+$/.test(args[0]!) ? "-" : args.shift()!;
+  // Nothing here sends the signals that stop a job, so a trap on one never runs.
+  for (const text of args.filter((name) => !/^(SIG)?(TSTP|STOP|CONT|TTIN|TTOU)$/i.test(name))) {
+    if (action === "-") actions.delete(conditionNamed(call, text));
+    else actions.set(conditionNamed(call, text), action);
+  }
+}
+
 function history(call: Call): void {
   const entries = call.shell.context.history;
   if (call.args[0] === "-c") return void entries.splice(0);
@@ -145,13 +128,10 @@ function history(call: Call): void {
 export const BUILTINS: Tools = {
   cd,
   set,
-  read,
   source,
   history,
   ".": source,
-  export: declare,
-  local: declare,
-  unset: (call) => call.options("v").operands.forEach((name) => call.scope.set(name, undefined)),
+  trap,
   shift(call) {
     const count = numberOf(call, 1);
     if (count > call.scope.args.length) return 1;
@@ -161,6 +141,7 @@ export const BUILTINS: Tools = {
   eval: (call) => call.shell.script(call.args.join(" ")),
   async exec(call) {
     if (call.args.length === 0) throw unsupported("exec without a command");
+    if (!call.scope.interactive) call.scope.traps.actions.clear();
     throw new Jump("exit", await call.shell.execute(call.args));
   },
   exit(call) {

@@ -12,10 +12,10 @@ const TOPICS = [
   ["Text", "echo  printf  grep  head  tail -f  wc  sort"],
   ["", "uniq  cut  sed  tr  tee  seq  xargs"],
   ["Control", "sleep  timeout  watch  ps  kill  jobs  wait"],
-  ["", "export  env  read  test  history  clear"],
+  ["", "export  env  read  test  trap  history  clear"],
   ["Syntax", "'quotes'  $VAR  VAR=x cmd  $(cmd)  $((1+2))"],
   ["", "{1..9}  *.py  >  >>  <  <<  2>&1  |  &&  ||  ;  &"],
-  ["", "if  for  while  case  functions"],
+  ["", "if  for  while  case  functions  arrays"],
   ["Keys", "Ctrl+C stops   Ctrl+D ends input   Ctrl+L clears"],
   ["", "Tab completes   Up recalls"],
 ];
@@ -34,8 +34,7 @@ const HINTS: [names: RegExp, hint: string][] = [
   [/^(import|from|const|let|print)$/, "That looks like a program. Put it in a file, and run it with python or node."],
 ];
 
-export const MISSING_BUILTINS =
-  /^(alias|bg|declare|disown|getopts|mapfile|popd|pushd|readonly|shopt|trap|typeset|ulimit)$/;
+export const MISSING_BUILTINS = /^(alias|bg|disown|getopts|popd|pushd|shopt|ulimit)$/;
 
 export function help(call: Call): void {
   call.print(`This is a small bash on a simulated machine in your browser.\n\n${table(TOPICS, 2)}`);

@@ -3,9 +3,10 @@
 import { escapePattern, matcherOf } from "../shell/patterns";
 import { Input } from "../shell/input";
 import type { BackgroundJob } from "../shell/jobs";
+import { OWN_PID } from "../shell/scope";
 import type { Process } from "../kernel/process";
 import { SIGNAL_NAMES, SIGNALS } from "../kernel/signals";
-import { NO_INPUT, type Signal } from "../kernel/streams";
+import { NO_INPUT, SIGNAL_EXIT_CODES, type Signal } from "../kernel/streams";
 import { durationMs } from "./basics";
 import { CLEAR_SCREEN } from "../shell/terminal/display";
 import type { Call, Tools } from "./call";
@@ -16,7 +17,7 @@ import { ToolError } from "../shell/tool-error";
 
 const TIMED_OUT = 124;
 
-function signalNamed(call: Call, text: string): Signal {
+export function signalNamed(call: Call, text: string): Signal {
   const name = text.toUpperCase().replace(/^(SIG)?/, "SIG");
   const signal = SIGNAL_NAMES.find((known) => known === name || String(SIGNALS[known]) === text);
   if (!signal) throw new ToolError(`${call.name}: ${text}: this machine has no such signal`);
@@ -27,20 +28,32 @@ function signalNamed(call: Call, text: string): Signal {
 function takeSignal(call: Call, args: string[]): [Signal, string[]] {
   const [first = "", second = ""] = args;
   if (first === "-s") return [signalNamed(call, second), args.slice(2)];
-  return first.startsWith("-") ? [signalNamed(call, first.slice(1)), args.slice(1)] : ["SIGTERM", args];
+  return first.startsWith("-") && first !== "--"
+    ? [signalNamed(call, first.slice(1)), args.slice(1)]
+    : ["SIGTERM", args];
+}
+
+/** `0` and `-$$` are a script's process group: itself, and the jobs that it started. */
+function killOwn(call: Call, name: string, signal: Signal): void {
+  const { leader } = call.scope;
+  const jobs = name === OWN_PID ? [] : call.shell.context.jobs.running.filter(({ owner }) => owner.leader === leader);
+  for (const job of jobs) job.signal(signal, { alone: false });
+  if (!leader.interactive) leader.signal(signal, { alone: name === OWN_PID });
 }
 
 function kill(call: Call): void {
   const onlyAsks = call.args[0] === "-0";
-  const [signal, names] = takeSignal(call, call.args.slice(Number(onlyAsks)));
+  const [signal, operands] = takeSignal(call, call.args.slice(Number(onlyAsks)));
+  const names = operands.filter((name) => name !== "--");
   if (names.length === 0) throw new ToolError("kill: usage: kill [-SIGNAL] pid | %job ...", 2);
   const { jobs, host } = call.shell.context;
   const { pids } = call.machine;
   const missing = names.filter((name) => {
-    const job = name.startsWith("%") ? jobs.find(name) : undefined;
+    if (["0", OWN_PID, `-${OWN_PID}`].includes(name)) return !onlyAsks && killOwn(call, name, signal);
+    const job = /^[%-]/.test(name) ? jobs.find(name.replace(/^-/, "")) : undefined;
     const isRunning = job ? job.status === undefined : pids.on(host).includes(Number(name));
     if (!isRunning || onlyAsks) return !isRunning;
-    if (job) job.signal(signal);
+    if (job) job.signal(signal, { alone: false });
     else pids.kill(host, Number(name), signal);
     return false;
   });
@@ -80,18 +93,24 @@ function jobNamed(call: Call, name: string): BackgroundJob {
 }
 
 async function wait(call: Call): Promise<number> {
+  const options = call.options("n");
+  const { traps, interactive } = call.scope;
   const own = call.shell.context.jobs.running.filter((job) => job.owner === call.scope);
-  const jobs = call.args.length > 0 ? call.args.map((name) => jobNamed(call, name)) : own;
-  const done = Promise.all(jobs.map((job) => job.done));
+  const jobs = options.operands.length > 0 ? options.operands.map((name) => jobNamed(call, name)) : own;
+  if (jobs.length === 0) return options.has("n") ? 127 : 0;
+  const endings = jobs.map((job) => job.done);
+  const ended = options.has("n") ? Promise.race(endings).then((status) => [status]) : Promise.all(endings);
+  const trapped = new Promise<number>((resolve) => (traps.onPending = (signal) => resolve(SIGNAL_EXIT_CODES[signal])));
   // Ctrl+C on a script that waits for its workers ends them too, where bash would leave them running unseen.
-  if (!call.scope.interactive) {
+  if (!interactive) {
     await call.task.supervise({
-      done: done.then((statuses) => Math.max(0, ...statuses)),
-      signal: (signal) => jobs.forEach((job) => job.signal(signal)),
+      done: Promise.race([trapped, ended.then((statuses) => Math.max(...statuses))]),
+      signal: (signal) => traps.pending.has(signal) || jobs.forEach((job) => job.signal(signal)),
     });
   }
-  const statuses = await call.task.wait(done);
-  return call.args.length > 0 ? statuses.at(-1)! : 0;
+  return call.task.wait(
+    Promise.race([trapped, ended.then((statuses) => (call.args.length > 0 ? statuses.at(-1)! : 0))]),
+  );
 }
 
 function jobs(call: Call): void {
@@ -118,7 +137,7 @@ async function timeout(call: Call): Promise<number> {
   const job = call.shell.start({}, (shell) => shell.execute(command));
   let sent: Signal | undefined;
   const timers = [
-    call.task.after(limitMs, () => job.signal((sent = signal))),
+    call.task.after(limitMs, () => job.signal((sent = signal), { alone: false })),
     call.task.after(limitMs + graceMs, () => job.signal((sent = "SIGKILL"))),
   ];
   const status = await call.task.supervise(job);

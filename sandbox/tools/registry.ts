@@ -1,5 +1,6 @@
 import { basename } from "pathe";
 import type { Commands } from "../shell/context";
+import { ToolError } from "../shell/tool-error";
 import { BASICS } from "./basics";
 import { BUILTINS } from "./builtins";
 import { Call, type Computer, type Tool } from "./call";
@@ -13,6 +14,7 @@ import { help, notFound } from "./help";
 import { curl } from "./http/curl";
 import { wget } from "./http/wget";
 import { consoleScript, packagesOf } from "./installing";
+import { LINK_TOOLS } from "./links";
 import { NETWORK_TOOLS } from "./network";
 import { nest, npm, npx, tsc } from "./npm";
 import { openssl } from "./openssl/openssl";
@@ -24,6 +26,7 @@ import { rabbitmqadmin } from "./rabbitmqadmin";
 import { bash, runFile } from "./scripts";
 import { sed } from "./sed";
 import { runWithNode, spawn } from "./spawn";
+import { VARIABLE_TOOLS } from "./variables";
 
 /** Where people expect programs to be, a virtual environment's folder included. */
 const PROGRAM_FOLDER = /(^|\/)\.?s?bin\/[^/]+$/;
@@ -31,8 +34,10 @@ const PROGRAM_FOLDER = /(^|\/)\.?s?bin\/[^/]+$/;
 const TOOLS = new Map<string, Tool>(
   Object.entries({
     ...BUILTINS,
+    ...VARIABLE_TOOLS,
     ...BASICS,
     ...FILE_TOOLS,
+    ...LINK_TOOLS,
     ...FILTERS,
     ...PROCESS_TOOLS,
     ...RABBITMQ_TOOLS,
@@ -65,6 +70,7 @@ const TOOLS = new Map<string, Tool>(
     "ts-node-dev": runWithNode,
     nodemon: runWithNode,
     which,
+    type,
     command: (call: Call) =>
       call.args[0] === "-v" ? which(call.as("which", call.args.slice(1))) : call.shell.nested().execute(call.args),
   }),
@@ -74,6 +80,17 @@ function which(call: Call): number {
   const found = call.args.filter((name) => commandNamed(call, name) && !lacks(call, name));
   call.print(lines(found.map((name) => `/usr/bin/${name}`)));
   return Number(found.length === 0 || found.length < call.args.length);
+}
+
+function type(call: Call): number {
+  const options = call.options("p P");
+  if (options.given.length > 0) return which(call.as("which", options.operands));
+  for (const name of options.operands) {
+    if (call.scope.functions.has(name)) call.print(`${name} is a function\n`);
+    else if (commandNamed(call, name) && !lacks(call, name)) call.print(`${name} is /usr/bin/${name}\n`);
+    else throw new ToolError(`bash: type: ${name}: not found`);
+  }
+  return 0;
 }
 
 function runPath(call: Call): ReturnType<Tool> {

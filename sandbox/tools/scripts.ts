@@ -18,6 +18,7 @@ export async function bash(call: Call): Promise<number> {
   }
   scope.name = file ?? rest.shift() ?? call.name;
   scope.args = rest;
+  scope.set("BASH_SOURCE", file);
   return call.shell.subshell({ scope, tested: false }, (shell) => shell.script(text, file));
 }
 

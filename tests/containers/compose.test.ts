@@ -117,22 +117,35 @@ describe("health and dependencies", () => {
   });
 
   test("a script waits for the broker in the usual ways, and one that needs more of bash is marked as such", async () => {
-    const script = "#!/usr/bin/env bash\n# Use this script to test if a given TCP host/port are available\nparts=(a b)";
+    const url = "https://raw.githubusercontent.com/vishnubob/wait-for-it/master/wait-for-it.sh";
     const bash = (line: string) => `image: 'node:22', volumes: ['.:/lab'], command: [bash, -c, '${line}']`;
     const { out, events } = project(
       {
         mq: MQ,
-        a: bash("/lab/wait-for-it.sh -q mq:5672 --strict -- date +%S"),
+        a: "build: ., command: wait-for-it.sh -q mq:5672 --strict -- date +%S",
         b: bash("until (echo > /dev/tcp/mq/5672) 2>/dev/null; do sleep 1; done; date +%S"),
-        c: bash("trap : TERM"),
+        c: bash("trap : DEBUG"),
+        d: bash(`wget -qO w ${url}; bash w -s -t 2 mq:5672 -- true 2>/dev/null; echo $? $(date +%S)`),
       },
       "",
-      { "wait-for-it.sh": script },
+      { Dockerfile: `FROM node:22\nADD ${url} /usr/bin/` },
     );
     expect(await out("docker compose up -d; docker compose logs -f --no-log-prefix a b")).toBe("05\n05\n");
+    expect(await out("docker compose logs --no-log-prefix d 2>/dev/null")).toBe("124 02\n");
     expect(events.filter(({ type }) => type === "container.unsupported")).toMatchObject([
-      { service: "c", feature: "bash's trap" },
+      { service: "c", feature: "bash's trap on DEBUG" },
     ]);
+  });
+
+  test("an entry script stops at once if it traps SIGTERM, and is killed after ten seconds if not", async () => {
+    const entry = (name: string) => `image: 'node:22', volumes: ['.:/lab'], command: [/lab/${name}.sh]`;
+    const { out, states } = project({ deaf: entry("deaf"), kind: entry("kind") }, "", {
+      "deaf.sh": "#!/bin/bash\ntrap 'exit 1' INT\nsleep 99 & wait",
+      "kind.sh": `#!/bin/bash\nset -Eeuo pipefail\npids=()\ntrap 'kill "\${pids[@]}"; exit 7' TERM\nsleep 99 & pids+=($!)\nwait`,
+    });
+    const stop = (name: string) => `docker compose stop ${name}; date +%S`;
+    expect(await out(`docker compose up -d; sleep 1; ${stop("kind")}; ${stop("deaf")}`)).toBe("01\n11\n");
+    expect(await states()).toBe("deaf exited  137\nkind exited  7\n");
   });
 
   test("another image fails by name, with what depends on it, and the rest starts", async () => {

@@ -66,6 +66,25 @@ ls; ls -a logs; ls logs a.py; ls none; echo $?; ls -R; cd logs; ls ..; cd none; 
 mkdir d; mkdir d; echo $?; mkdir -p d/e/f; touch d/t; cp a.py d; cp -r d c; mv d/t d/u; mv d m; rm m; echo $?; rm -r m/e; rm -f none; ls -R c m
 yes | head -2; while true; do echo y; done | head -1; seq 3 | xargs echo n; seq 2 | xargs -I{} echo "<{}>"; seq 3 | xargs -n2
 basename logs/app.log .log; dirname logs/app.log; nosuch; echo $?; echo a \␤ b; echo "x\␤y"
+a=(x "y z" $(echo 1 2) *.py); printf '<%s>' "@{a[@]}" @{a[@]} "@{a[*]}" $a "@{a[1]}" @{a[-1]} @{#a[@]} @{#a[1]} "@{a[9]}" "p@{a[@]}q"
+a=(); printf '<%s>' x "@{a[@]}" "@{a[*]}" "@{a[@]:-d}" @{a[@]+"@{a[@]}"}; set -u; echo @{#a[@]} "@{a[@]}"; a+=(b); a+=("c d"); echo @{a[1]}
+a=(p q r); a[5]=s; a[1]+=x; unset 'a[0]'; a+=(t [9]=u v); echo @{!a[@]} / @{a[@]} / @{a[@]:2:2} / @{a[@]: -2}; unset 'a[-1]'; a+=(w); echo @{!a[*]}
+a=(one.py two.py); i=0; echo @{a[i+1]} @{a[$i]} @{a[@]%.py} @{a[@]/#/-} "@{a[@]^}"; IFS=,; echo "@{a[*]}"; a=z; echo @{a[@]}; unset a; echo @{#a[@]}
+n=(1 2 3); ((n[0]+=5, n[n[1]]++)); i=1; echo $((n[0]*n[i])) $((@{n[2]}+n[$i])) @{n[@]}; (n[0]=0); echo $n; export n; sh -c 'echo "[$n]"'
+declare -A m=([a]=1 ["b c"]=2); k="b c"; m[z]=3; ((m[a]++)); echo @{m[a]} @{m[$k]} @{#m[@]} @{m[no]:-d}; unset 'm[z]'; printf '%s\n' "@{!m[@]}" | sort; [[ -v m[a] ]]
+a=(1 2); f() { local a=("@{a[@]}" 3) b; declare -a c=(x); declare -g d=4; echo @{a[@]}; }; f; echo @{a[@]} "[$c]" $d; readonly r=(5 6); echo @{r[1]}; (r=1); echo $?
+IFS=: read -ra p <<< "mq:5672::x:"; printf '<%s>' "@{p[@]}"; read -a q <<< " a  b "; echo @{#q[@]}; mapfile -t l < a.py; echo @{l[2]}; h=a:1; s=(@{h//:/ }); echo @{s[1]}
+set -- a "b c" d; printf '<%s>' "@{@:2}" "@{@:1:1}" "@{@: -1}" "@{@/a/x}" $* "$*" @{#@} "@{!#}"; v=w; w=5; echo @{!v}
+[[ mq:56 =~ ^([a-z]+):([0-9]+)(x)?$ ]]; echo @{#BASH_REMATCH[@]} @{BASH_REMATCH[2]}; false | (exit 3) | true; echo @{PIPESTATUS[@]}; false; echo @{PIPESTATUS[@]}
+echo 'echo @{BASH_SOURCE[0]}' > s; bash s; . ./s; ln -s logs l; ln -sfn a.py l; readlink l; cat l; [ -L l ] && basename $(realpath l); ln -s b.py l; echo $?
+trap 'echo bye $?' EXIT; (echo in); x=$(trap 'echo sub' 0; echo a); echo $x; trap; f() { exit 3; }; f
+trap 'echo no' EXIT; trap - EXIT; (trap 'exit 5' EXIT; true); echo $?; (trap false EXIT); echo $?; (trap 'echo no' EXIT; exec echo yes)
+trap 'echo err $?' ERR; false; false || true; f() { false; echo f; }; f; set -Eeuo pipefail; trap 'echo last' EXIT; f
+trap 'echo got' TERM USR1; kill $$; echo a; kill -USR1 $$; trap '' TERM; kill $$; echo b; trap -p TERM USR1
+(trap 'echo term' TERM; sh -c ': > up; until [ -e go ]; do sleep 0.01; done; echo ended'; echo $?) & until [ -e up ]; do sleep 0.01; done; kill $!; : > go; wait $!; echo $?
+(trap 'echo stop; kill $p' TERM; sleep 50 & p=$!; : > up; wait $p; echo $?) & until [ -e up ]; do sleep 0.01; done; kill $!; wait $!; echo $?
+(trap 'echo clean' EXIT; while :; do : > up; sleep 0.01; done) & until [ -e up ]; do sleep 0.01; done; kill $!; wait $!; echo $?
+timeout 1 bash -c 'trap "t=1" TERM; sleep 50; echo $? $t'; echo $?; sleep 50 & p=$!; (sleep 0.2; exit 4) & wait -n; echo $?; kill $p
 `
   .trim()
   .split("\n")

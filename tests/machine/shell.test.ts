@@ -19,10 +19,12 @@ test.each([
 
 describe("what the shell lacks or cannot read", () => {
   test.each([
-    ["a=(1 2)", "does not have arrays"],
+    ["declare -i a=1", "does not have declare -i"],
+    ["x='a[x]'; echo ${a[x]}", "recursion level exceeded"],
+    ["a=({1..100000}); a+=(x)", "at most 100000 elements"],
     ["cat <(echo a)", "does not have process substitution"],
     ["echo a 3> x", "does not have file descriptors"],
-    ["trap 'echo' EXIT", "does not have trap"],
+    ["trap 'echo' DEBUG", "does not have trap on DEBUG"],
     ["echo )", "syntax error near unexpected token ')'"],
     ["echo $(echo 'a)", "unterminated"],
     ["bash bad.sh", "bad.sh: line 3: syntax error"],

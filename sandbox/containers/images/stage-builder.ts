@@ -10,6 +10,7 @@ import { interpolate } from "../env-file";
 import { NotSimulated } from "../errors";
 import { Guest } from "../guest";
 import { parseDuration } from "../syntax";
+import { download } from "../downloads";
 import type { Build } from "./build";
 import { BuildContext } from "./build-context";
 import { expand, hereDocument, jsonWords, wordsOf, type Instruction, type Stage } from "./dockerfile";
@@ -22,6 +23,8 @@ const FLAGS: Record<string, string[]> = {
   RUN: ["mount", "network", "security"],
   HEALTHCHECK: ["interval", "timeout", "start-period", "start-interval", "retries"],
 };
+
+const namesFolder = (target: string): boolean => /(^|\/)\.?$/.test(target);
 
 /** Carries out the instructions of one stage of a Dockerfile. */
 export class StageBuilder {
@@ -201,6 +204,11 @@ export class StageBuilder {
     const patterns = wordsOf(step, this.values);
     const target = patterns.pop()!;
     if (patterns.length === 0) throw new ToolError(`${place}: ${keyword} requires at least two arguments`);
+    const data = keyword === "ADD" && patterns.length === 1 && download(this.guest, patterns[0]!);
+    if (data) {
+      const name = namesFolder(target) ? join(target, basename(patterns[0]!)) : target;
+      return this.guest.host.files.apply({ op: "write", path: resolve(this.config.workdir, name), data });
+    }
     const special = keyword === "ADD" && patterns.find((one) => /^(\w+:\/\/|git@)|\.(tar(\.\w+)?|tgz)$/.test(one));
     if (special)
       throw new NotSimulated(`ADD ${special}`, `${place}: the simulated ADD neither downloads nor unpacks ${special}.`);
@@ -225,7 +233,7 @@ export class StageBuilder {
           `${place}: failed to solve: failed to compute cache key: "${resolve("/", pattern)}": not found`,
         );
       }
-      const intoFolder = /(^|\/)\.?$/.test(target) || files.isFolder(destination) || patterns.length + found.length > 2;
+      const intoFolder = namesFolder(target) || files.isFolder(destination) || patterns.length + found.length > 2;
       for (const path of found) {
         const top = context.files.isFile(path) && intoFolder ? join(destination, basename(path)) : destination;
         for (const each of [path, ...context.below(path)])

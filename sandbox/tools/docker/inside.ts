@@ -11,7 +11,6 @@ import { ToolError } from "../../shell/tool-error";
 import type { Call, Tool } from "../call";
 import { MISSING_BUILTINS } from "../help";
 import { runFile } from "../scripts";
-import { isWaitForIt, waitForIt } from "./wait-for-it";
 
 const LANGUAGE_IMAGES = LANGUAGES.map((language) => descriptorOf(language).image);
 /** Only some images have these. */
@@ -98,7 +97,6 @@ function ownTool(guest: Guest, name: string, call: Call): Tool | undefined {
   if (/^(apk|apt|apt-get)$/.test(name)) return () => installSystemPackages(call, guest);
   if (SKIPPED.test(name)) return () => guest.notify(`${name} is skipped, since it changes nothing here.`);
   if (name === ENTRY_SCRIPT) return () => entryScript(call, guest);
-  if (name === "bash" && isWaitForIt(call)) return () => waitForIt(call, guest);
   if (name === "yarn") return yarn;
   if (name === "whoami") return () => call.print("root\n");
   if (name === "id") return () => call.print(call.args.length > 0 ? "0\n" : "uid=0(root) gid=0(root) groups=0(root)\n");

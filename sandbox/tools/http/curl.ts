@@ -1,3 +1,4 @@
+import { download } from "../../containers/downloads";
 import { basename, dirname } from "pathe";
 import type { Timer } from "../../time/clock";
 import type { Call } from "../call";
@@ -151,7 +152,7 @@ class Transfer {
     if (this.options.has("v")) for (const line of headLines(head)) this.call.warn(`${direction} ${line}`);
   }
 
-  private write(data: Uint8Array): void {
+  write(data: Uint8Array): void {
     const { call, file } = this;
     if (file === undefined || file === "-") return call.print(data);
     if (file === "/dev/null") return;
@@ -166,19 +167,22 @@ export async function curl(call: Call): Promise<number> {
   const options = call.options(SPEC);
   const urls = [...options.operands, ...options.values("url")];
   if (urls.length === 0) throw new CurlError(2, "no URL specified");
+  const guest = call.machine.docker.guests.get(call.shell.context.host);
   let status = 0;
   for (const [index, url] of urls.entries()) {
     const transfer = new Transfer(call, options, options.has("O") ? basename(url) : options.values("o")[index]);
     try {
       status = 0;
-      await transfer.run(await buildRequest(call, options, url));
+      const known = guest && download(guest, url);
+      if (known) transfer.write(known);
+      else await transfer.run(await buildRequest(call, options, url));
     } catch (error) {
       if (!(error instanceof CurlError)) throw error;
       if (!options.has("s") || options.has("S")) call.warn(error.message);
       status = error.status;
       // A Dockerfile that downloads something is no mistake.
       const isFar = url.startsWith("https:") || (status === 6 && /^(\w+:\/\/)?[\w.-]+\.[a-z]+(\W|$)/.test(url));
-      if (isFar) call.machine.docker.guests.get(call.shell.context.host)?.lack("the internet");
+      if (isFar) guest?.lack("the internet");
     }
     call.print(transfer.summary(options.value("w") ?? ""));
   }
