@@ -33,6 +33,60 @@ chapters:
   - title: Moving on
     description: Repair what you find on the web, and move to a real broker.
     lessons: [fix-an-old-tutorial, go-real]
+paths:
+  - title: The first hour
+    description: Send a message, share work among workers, and broadcast. Enough to read most RabbitMQ code.
+    lessons: [hello-queue, work-queues, pub-sub-logs]
+  - title: Build an application
+    description: Take requests, try again when work fails, and keep a database and several services in step.
+    lessons:
+      - direct-routing
+      - topic-routing
+      - webhooks
+      - dead-letters
+      - retries
+      - reliable-publishing
+      - at-least-once
+      - outbox
+      - sagas
+  - title: Run it in production
+    description: Start a broker, lose nothing when nodes and networks fail, lock it down, and find what is wrong at night.
+    lessons:
+      - run-a-broker
+      - dead-letters
+      - reliable-publishing
+      - at-least-once
+      - failover
+      - partitions
+      - tls
+      - on-call
+needs:
+  work-queues: [hello-queue]
+  pub-sub-logs: [hello-queue]
+  ml-pipeline: [work-queues]
+  run-a-broker: [work-queues]
+  under-the-hood: [work-queues, pub-sub-logs]
+  direct-routing: [pub-sub-logs]
+  topic-routing: [direct-routing]
+  headers-and-fallbacks: [direct-routing]
+  webhooks: [work-queues]
+  dead-letters: [work-queues, pub-sub-logs]
+  retries: [dead-letters]
+  priorities: [work-queues]
+  request-reply: [work-queues, pub-sub-logs]
+  reliable-publishing: [work-queues, pub-sub-logs]
+  at-least-once: [reliable-publishing]
+  ordering: [retries, at-least-once]
+  streams: [at-least-once]
+  long-tasks: [work-queues, at-least-once]
+  outbox: [reliable-publishing, at-least-once]
+  sagas: [topic-routing, retries]
+  failover: [reliable-publishing, at-least-once]
+  partitions: [run-a-broker, failover]
+  tls: [run-a-broker]
+  on-call: [run-a-broker, dead-letters]
+  fix-an-old-tutorial: [work-queues, pub-sub-logs]
+  go-real: [hello-queue]
 glossary:
   acknowledgement: A consumer's word to the broker that a message is dealt with. Until then the broker keeps it.
   alternate exchange: Where an exchange sends the messages that match none of its bindings.

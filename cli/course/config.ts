@@ -4,7 +4,8 @@ import { courseSchema, type CourseConfig } from "../../sandbox/lesson/schemas";
 import type { GlossaryEntry } from "../../sandbox/lesson/site";
 import { BUNDLED_COURSE_DIR } from "../paths";
 import { UserError } from "../user-error";
-import { fail } from "./problem";
+import { faultsInPathsAndNeeds } from "./paths";
+import { CourseError, fail, problemAt } from "./problem";
 import { readYaml } from "./source-file";
 
 export const COURSE_FILE = "course.yaml";
@@ -75,7 +76,12 @@ export function openCourse(folder: string): Course {
       entries.set(slug, { dir: path.join(typeof entry === "string" ? dir : BUNDLED_COURSE_DIR, slug), line });
     }
   }
-  return { dir, config, lineOf, slugs: [...entries.keys()], entries, glossary: glossaryOf(dir, config) };
+  const slugs = [...entries.keys()];
+  const problems = faultsInPathsAndNeeds(config, slugs).map(({ at, message }) =>
+    problemAt(path.join(dir, COURSE_FILE), lineOf(at), message),
+  );
+  if (problems.length > 0) throw new CourseError(problems);
+  return { dir, config, lineOf, slugs, entries, glossary: glossaryOf(dir, config) };
 }
 
 export function isBundledLesson(slug: string): boolean {

@@ -23,7 +23,13 @@ export function outlineOf(course: Course, lessons: LessonOutline[]): CourseOutli
     course,
     [...entries.values()].map(({ dir }) => dir),
   );
-  const bySlug = new Map(lessons.map(({ slug, title, summary, minutes }) => [slug, { slug, title, summary, minutes }]));
+  const needs = new Map(Object.entries(config.needs));
+  const bySlug = new Map(
+    lessons.map(({ slug, title, summary, minutes }) => [
+      slug,
+      { slug, title, summary, minutes, needs: needs.get(slug) },
+    ]),
+  );
   return {
     id: config.id,
     title: config.title,
@@ -35,5 +41,6 @@ export function outlineOf(course: Course, lessons: LessonOutline[]): CourseOutli
       ...chapter,
       lessons: chapter.lessons.flatMap((entry) => bySlug.get(slugOf(entry)) ?? []),
     })),
+    ...(config.paths.length > 0 && { paths: config.paths }),
   };
 }

@@ -46,6 +46,19 @@ export interface LessonOutline {
   minutes: number;
 }
 
+export interface ListedLesson extends LessonOutline {
+  /** Slugs of the earlier lessons that it builds on. */
+  needs?: string[];
+}
+
+/** A short way through a course. */
+export interface CoursePath {
+  title: string;
+  description?: string;
+  /** Slugs. */
+  lessons: string[];
+}
+
 export interface CourseOutline {
   /** With the site's base path, keeps two courses' saved work apart. */
   id: string;
@@ -56,7 +69,8 @@ export interface CourseOutline {
   nativeLanguages?: NativeLanguage[];
   /** Absent for the default release. */
   rabbitmq?: ReleaseName;
-  chapters: { title: string; description?: string; lessons: LessonOutline[] }[];
+  chapters: { title: string; description?: string; lessons: ListedLesson[] }[];
+  paths?: CoursePath[];
 }
 
 /** A lesson as a built site holds it. */

@@ -24,6 +24,12 @@ const lessonEntry = z.union(
   { error: "give the name of a lesson's folder, or `bundled: <name>`" },
 );
 
+/** The compiler looks these up among the course's lessons, which gives a better error than a pattern would. */
+const lessonNames = z.array(
+  z.string("give a lesson's name alone, without `bundled:`"),
+  "give a list of lessons, as in [hello-queue]",
+);
+
 const requirements = z
   .array(z.string("give a package's name, in quotes if it starts with @").trim())
   .max(200)
@@ -82,6 +88,12 @@ export const courseSchema = z.strictObject({
   chapters: z
     .array(z.strictObject({ title: text, description: text.optional(), lessons: z.array(lessonEntry) }))
     .min(1),
+  paths: z
+    .array(z.strictObject({ title: text, description: text.optional(), lessons: lessonNames.min(1, "name a lesson") }))
+    .max(12, "give at most 12 paths")
+    .default([])
+    .describe("Short ways through the course, which the home page offers."),
+  needs: z.record(z.string(), lessonNames).default({}).describe("For each lesson, the earlier ones that it builds on."),
   glossary: z.record(z.string(), text).default({}).describe("Terms and their definitions, added to Warren's own."),
 });
 
