@@ -2,14 +2,19 @@ import { useMemo, type ReactNode } from "react";
 import { MAX_NODES, type BrokerSetup } from "../../sandbox/lesson/broker-setup";
 import { useCourse } from "../course/use-course";
 import { useSavedValue } from "../work/hooks";
+import { PLAYGROUND } from "../work/work";
 
 const COUNTS = Array.from({ length: MAX_NODES }, (_, index) => index + 1);
 
-/** The playground's broker, and the control that chooses its size. */
-export function useNodeCount(): { broker: BrokerSetup; choice: ReactNode } {
+/** Where the size of the student's own playground is saved, or that of a shared one. */
+export const nodesKey = (slug: string): string =>
+  slug === PLAYGROUND ? "playground/nodes" : `playground/nodes/${slug}`;
+
+/** A playground's broker, and the control that chooses its size. */
+export function useNodeCount(slug: string, initial = 1): { broker: BrokerSetup; nodes: number; choice: ReactNode } {
   const { rabbitmq } = useCourse();
-  const [saved, save] = useSavedValue<number>("playground/nodes");
-  const nodes = COUNTS.find((count) => count === saved) ?? 1;
+  const [saved, save] = useSavedValue<number>(nodesKey(slug));
+  const nodes = COUNTS.find((count) => count === saved) ?? initial;
   const broker = useMemo(() => ({ nodes, rabbitmq }), [nodes, rabbitmq]);
   const choice = (
     <select
@@ -25,5 +30,5 @@ export function useNodeCount(): { broker: BrokerSetup; choice: ReactNode } {
       ))}
     </select>
   );
-  return { broker, choice };
+  return { broker, nodes, choice };
 }

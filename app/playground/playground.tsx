@@ -10,7 +10,7 @@ import { PLAYGROUND } from "../work/work";
 import { Notice } from "../workbench/notices";
 import { Panes } from "../workbench/panes";
 import { useBench, type Bench } from "../workbench/use-bench";
-import { useNodeCount } from "./node-count";
+import { nodesKey, useNodeCount } from "./node-count";
 import { ShareButton } from "./share-button";
 import { fromFragment, isShareFragment, type Shared } from "./share-link";
 import { PROGRAMS, STARTERS } from "./starters";
@@ -41,7 +41,15 @@ export function Playground(): ReactNode {
   if (shared) {
     // Each link is a project of its own, so neither it nor the reader's changes to it touch their playground.
     const slug = `@shared-${fingerprint(JSON.stringify(shared))}`;
-    return <PlaygroundBench key={slug} slug={slug} language={shared.language} starter={shared.files} />;
+    return (
+      <PlaygroundBench
+        key={slug}
+        slug={slug}
+        language={shared.language}
+        starter={shared.files}
+        initialNodes={shared.nodes}
+      />
+    );
   }
   const starter = STARTERS[language];
   return (
@@ -53,11 +61,12 @@ interface PlaygroundBenchProps {
   slug: string;
   language: Language;
   starter: Files;
+  initialNodes?: number;
   linkProblem?: string;
 }
 
-function PlaygroundBench({ linkProblem, ...options }: PlaygroundBenchProps): ReactNode {
-  const { broker, choice } = useNodeCount();
+function PlaygroundBench({ initialNodes, linkProblem, ...options }: PlaygroundBenchProps): ReactNode {
+  const { broker, nodes, choice } = useNodeCount(options.slug, initialNodes);
   const bench = useBench({ ...options, programs: PROGRAMS, broker, runtime: "built-in" });
   const { live, project, announce } = bench;
   useEffect(() => live && keepTopology(live.machine, project, (text) => announce({ text })), [live, project, announce]);
@@ -65,7 +74,7 @@ function PlaygroundBench({ linkProblem, ...options }: PlaygroundBenchProps): Rea
   const notice = linkProblem ? (
     <Notice tone="bad" text={`${linkProblem} This is your own playground.`} />
   ) : (
-    options.slug !== PLAYGROUND && <SharedNotice bench={bench} />
+    options.slug !== PLAYGROUND && <SharedNotice bench={bench} nodes={nodes} />
   );
   return (
     <Panes
@@ -74,12 +83,12 @@ function PlaygroundBench({ linkProblem, ...options }: PlaygroundBenchProps): Rea
       editable
       notice={notice}
       secondary={choice}
-      primary={<ShareButton project={project} />}
+      primary={<ShareButton project={project} nodes={nodes} />}
     />
   );
 }
 
-function SharedNotice({ bench: { project, announce } }: { bench: Bench }): ReactNode {
+function SharedNotice({ bench: { project, announce }, nodes }: { bench: Bench; nodes: number }): ReactNode {
   const { work, language } = project;
 
   function keep(): void {
@@ -88,6 +97,7 @@ function SharedNotice({ bench: { project, announce } }: { bench: Bench }): React
       announce({ text: `This course has no ${languageName(language)} playground. Your changes stay with the link.` });
     } else {
       mine.replace(project.files, "Before a shared playground");
+      work.storage.set(nodesKey(PLAYGROUND), nodes);
       work.chooseLanguage(language);
       leaveLink();
     }

@@ -6,13 +6,15 @@ import type { Project } from "../work/project";
 import styles from "../workbench/workbench.module.css";
 import { toFragment } from "./share-link";
 
-export function ShareButton({ project }: { project: Project }): ReactNode {
+export function ShareButton({ project, nodes }: { project: Project; nodes: number }): ReactNode {
   const [share, setShare] = useState<{ link?: string; problem?: string; copied?: boolean }>();
   const field = useRef<HTMLInputElement>(null);
 
   function makeLink(): void {
     try {
-      setShare({ link: new URL(toFragment({ language: project.language, files: project.files }), location.href).href });
+      setShare({
+        link: new URL(toFragment({ language: project.language, files: project.files, nodes }), location.href).href,
+      });
     } catch (error) {
       setShare({ problem: (error as Error).message });
     }
@@ -39,8 +41,8 @@ export function ShareButton({ project }: { project: Project }): ReactNode {
           {link && (
             <>
               <p>
-                The link itself holds every file and the exchanges, queues and bindings, as they are now. Whoever opens
-                it gets a copy, and nothing runs until they press Run.
+                The link itself holds every file, the number of nodes, and the exchanges, queues and bindings, as they
+                are now. Whoever opens it gets a copy, and nothing runs until they press Run.
               </p>
               <input ref={field} readOnly aria-label="Link" value={link} onFocus={(event) => event.target.select()} />
               <Button variant="primary" icon={share.copied ? Check : Copy} onClick={() => void copy(link)}>

@@ -3,7 +3,7 @@ import { Workbench } from "./workbench";
 
 const SHARED = 'require("fs").writeFileSync("ran.txt", "yes");';
 
-test("a link shares code and topology, runs nothing, and leaves the reader's own work alone", async ({
+test("a link shares code, topology and nodes, runs nothing, and leaves the reader's own work alone", async ({
   page,
   browser,
 }) => {
@@ -14,7 +14,11 @@ test("a link shares code and topology, runs nothing, and leaves the reader's own
   await author.dialog.getByLabel("Name", { exact: true }).fill("by-hand");
   await author.button("Add queue").click();
   await expect(author.count("by-hand", "ready")).toHaveText("0");
+  await page.getByLabel("Nodes").selectOption("3");
+  await expect(author.tab("Cluster")).toBeVisible();
+  await expect(author.count("by-hand", "ready")).toHaveText("0");
   await page.reload();
+  await expect(page.getByLabel("Nodes")).toHaveValue("3");
   await expect(author.count("by-hand", "ready")).toHaveText("0");
   await author.button("Share").click();
   const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
@@ -27,6 +31,8 @@ test("a link shares code and topology, runs nothing, and leaves the reader's own
   await expect(reader.count("by-hand", "ready")).toHaveText("0");
   await reader.ready();
   await reader.type(2, "ls");
+  await expect(reader.page.getByLabel("Nodes")).toHaveValue("3");
+  await expect(reader.tab("Cluster")).toBeVisible();
   await expect(reader.terminal(2)).toContainText("send.js");
   await expect(reader.terminal(2)).not.toContainText("ran.txt");
   await reader.button("Run").click();
@@ -35,6 +41,8 @@ test("a link shares code and topology, runs nothing, and leaves the reader's own
   await reader.button("Back to mine").click();
   await expect(reader.code).toContainText("// the reader's own");
   await expect(reader.count("by-hand", "ready")).toBeHidden();
+  await expect(reader.page.getByLabel("Nodes")).toHaveValue("1");
+  await expect(reader.tab("Cluster")).toBeHidden();
 
   await reader.page.goto(link.slice(0, -20));
   await expect(reader.page.getByRole("alert").filter({ hasText: "cut short" })).toBeVisible();

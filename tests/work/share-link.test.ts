@@ -18,6 +18,15 @@ test("a link carries any files unchanged, even with a full stop after it", () =>
   );
 });
 
+test("a cluster's size travels in a link of version 2, and one node's link is still of version 1", () => {
+  const shared = { language: "python" as const, files: { "a.py": "print(1)" } };
+  expect(fromFragment(linkOf(shared))).toStrictEqual(shared);
+  expect(toFragment({ ...shared, nodes: 1 })).toMatch(/^#share=1\./);
+  const cluster = toFragment({ ...shared, nodes: 3 });
+  expect([cluster.slice(0, 9), fromFragment(cluster)]).toEqual(["#share=2.", { ...shared, nodes: 3 }]);
+  expect(() => fromFragment(linkOf({ ...shared, nodes: 99 }).replace("=1.", "=2."))).toThrow("damaged");
+});
+
 test("what is too large for a link is refused on both sides", () => {
   const noise = randomBytes(LINK_LIMITS.characters).toString("hex");
   const huge = { language: "python" as const, files: { "a.py": " ".repeat(LINK_LIMITS.bytes * 4) } };
@@ -29,7 +38,7 @@ test("what is too large for a link is refused on both sides", () => {
 test("a damaged or foreign link says so", () => {
   const good = linkOf({ language: "python", files: { "a.py": "print(1)" } });
   expect(() => fromFragment(good.slice(0, -9))).toThrow("cut short");
-  expect(() => fromFragment(good.replace("=1.", "=2."))).toThrow("Another version");
+  expect(() => fromFragment(good.replace("=1.", "=3."))).toThrow("Another version");
   expect(() => fromFragment(linkOf({ language: "python", files: { "../a.py": "" } }))).toThrow("damaged");
   expect(() => fromFragment(linkOf({ language: "python", files: { a: "", "a/b": "" } }))).toThrow("damaged");
 });
