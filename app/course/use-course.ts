@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import type { CourseOutline, LessonOutline } from "../../sandbox/lesson/compiled";
+import type { CourseOutline, ListedLesson } from "../../sandbox/lesson/compiled";
 import type { SiteCourse } from "../../sandbox/lesson/site";
 
 export const CourseContext = createContext<SiteCourse | null>(null);
@@ -10,6 +10,11 @@ export function useCourse(): SiteCourse {
   return course;
 }
 
-export function lessonsOf(course: CourseOutline): LessonOutline[] {
+export function lessonsOf(course: CourseOutline): ListedLesson[] {
   return course.chapters.flatMap((chapter) => chapter.lessons);
+}
+
+export function lessonsNamed(course: CourseOutline, slugs: string[] = []): ListedLesson[] {
+  const all = lessonsOf(course);
+  return slugs.flatMap((slug) => all.find((lesson) => lesson.slug === slug) ?? []);
 }

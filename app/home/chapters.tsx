@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { SITE_PATHS } from "../../sandbox/lesson/site";
 import { LessonState } from "../course/lesson-state";
 import { SiteLink } from "../course/navigation";
-import { lessonsOf, useCourse } from "../course/use-course";
+import { lessonsNamed, lessonsOf, useCourse } from "../course/use-course";
 import { useProgress } from "../work/hooks";
 import styles from "./home.module.css";
 
@@ -22,6 +22,7 @@ export function Chapters({ next }: { next?: string }): ReactNode {
       <ol>
         {lessons.map((lesson) => {
           const best = progress[lesson.slug]?.best;
+          const needed = lessonsNamed(course, lesson.needs).map((other) => other.title);
           return (
             <li key={lesson.slug}>
               <SiteLink to={SITE_PATHS.lessonPage(lesson.slug)} className={styles.lesson}>
@@ -31,6 +32,7 @@ export function Chapters({ next }: { next?: string }): ReactNode {
                     {lesson.title} {lesson.slug === next && <span className={styles.next}>Up next</span>}
                   </h3>
                   <p>{lesson.summary}</p>
+                  {needed.length > 0 && <small>Needs {needed.join(" · ")}</small>}
                 </div>
                 <small>{best?.maxScore ? `${best.score} / ${best.maxScore} points` : `${lesson.minutes} min`}</small>
               </SiteLink>

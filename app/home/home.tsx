@@ -9,8 +9,10 @@ import { ButtonLink } from "../ui/button";
 import { useLastLesson, useProgress } from "../work/hooks";
 import type { Progress } from "../work/work";
 import { Chapters } from "./chapters";
+import { extentOf } from "./extent";
 import { HeroFigure } from "./hero-figure";
 import styles from "./home.module.css";
+import { Paths } from "./paths";
 
 const PROMISES = [
   {
@@ -43,10 +45,6 @@ function lessonToResume(
   return [...lessons.slice(from), ...lessons].find(({ slug }) => progress[slug]?.state !== "done");
 }
 
-function duration(minutes: number): string {
-  return minutes < 90 ? `${minutes} minutes` : `about ${Math.round(minutes / 60)} hours`;
-}
-
 export function Home(): ReactNode {
   const course = useCourse();
   const progress = useProgress();
@@ -60,10 +58,7 @@ export function Home(): ReactNode {
     <div className={styles.home}>
       <section className={styles.hero}>
         <div>
-          <p className={styles.facts}>
-            {lessons.length} {lessons.length === 1 ? "lesson" : "lessons"} ·{" "}
-            {duration(lessons.reduce((sum, { minutes }) => sum + minutes, 0))} · in your browser
-          </p>
+          <p className={styles.facts}>{extentOf(lessons)} · in your browser</p>
           <h1>{course.title}</h1>
           <p className={styles.description}>{course.description}</p>
           <div className={styles.actions}>
@@ -97,6 +92,7 @@ export function Home(): ReactNode {
         ))}
       </ul>
 
+      <Paths />
       <Chapters next={next?.slug} />
 
       <div className={styles.foot}>

@@ -2,7 +2,8 @@ import { ArrowLeft, ArrowRight } from "lucide-react";
 import { useEffect, useMemo, useRef, type ReactNode } from "react";
 import { SITE_PATHS, type LessonPage } from "../../sandbox/lesson/site";
 import { cameWithoutLoad, SiteLink } from "../course/navigation";
-import { lessonsOf, useCourse } from "../course/use-course";
+import { Needs } from "../course/needs";
+import { lessonsNamed, lessonsOf, useCourse } from "../course/use-course";
 import { useScrollToAnchor } from "../course/use-scroll-to-anchor";
 import { useNativeChoice, useNativeLanguage } from "../native/use-native";
 import styles from "./article.module.css";
@@ -36,6 +37,7 @@ export function Article({ page: { lesson, text } }: { page: LessonPage }): React
         <h1 ref={heading} tabIndex={-1}>
           {lesson.title}
         </h1>
+        <Needs slugs={chapter?.lessons.find(({ slug }) => slug === lesson.slug)?.needs} />
         <div className={styles.prose}>{content}</div>
         <Neighbours slug={lesson.slug} />
       </article>
@@ -44,9 +46,14 @@ export function Article({ page: { lesson, text } }: { page: LessonPage }): React
 }
 
 function Neighbours({ slug }: { slug: string }): ReactNode {
-  const lessons = lessonsOf(useCourse());
+  const course = useCourse();
+  const lessons = lessonsOf(course);
   const index = lessons.findIndex((lesson) => lesson.slug === slug);
   const [previous, next] = [lessons[index - 1], lessons[index + 1]];
+  const turnings = (course.paths ?? []).flatMap((path) => {
+    const [onward] = lessonsNamed(course, path.lessons.slice(path.lessons.indexOf(slug) + 1));
+    return path.lessons.includes(slug) && onward && onward !== next ? { path, onward } : [];
+  });
   return (
     <nav aria-label="Neighbouring lessons" className={styles.neighbours}>
       {previous && (
@@ -63,6 +70,14 @@ function Neighbours({ slug }: { slug: string }): ReactNode {
         </small>
         {next?.title ?? "Back to the course"}
       </SiteLink>
+      {turnings.map(({ path, onward }, turning) => (
+        <SiteLink key={turning} to={SITE_PATHS.lessonPage(onward.slug)} className={styles.turning}>
+          <small>
+            Next in “{path.title}” <ArrowRight size={13} aria-hidden />
+          </small>
+          {onward.title}
+        </SiteLink>
+      ))}
     </nav>
   );
 }
