@@ -11,7 +11,7 @@ import type { Isolation } from "./isolation";
 import { AMQP_PORT, MANAGEMENT_PORT, type Report } from "./protocol";
 import { findToolchain } from "./toolchains/find";
 import type { Toolchain } from "./toolchains/toolchain";
-import { checksAtOnce, Turns, type Company, type Turn } from "./turns";
+import { checksAtOnce, Slots, type Company, type Slot } from "./slots";
 
 export const QUIET_SECONDS = { grading: 90, practice: 10 };
 /** Checks allow a tenth of a second here and there, so a run that was woken later than that proves no failure. */
@@ -52,7 +52,7 @@ function isForMachine(report: Report): report is FromAgent {
   return !["ready", "failed", "built"].includes(report.type);
 }
 
-function computerOf(link: AgentLink, toolchain: Toolchain, turn: Turn, signal?: AbortSignal): NativeComputer {
+function computerOf(link: AgentLink, toolchain: Toolchain, slot: Slot, signal?: AbortSignal): NativeComputer {
   return {
     now: () => performance.now(),
     send: (message) => link.send(message),
@@ -60,7 +60,7 @@ function computerOf(link: AgentLink, toolchain: Toolchain, turn: Turn, signal?: 
       signal?.throwIfAborted();
       return (await link.receive(withinMs)).filter(isForMachine);
     },
-    onStarting: (count) => void (turn.starting = count),
+    onStarting: (count) => void (slot.starting = count),
     diagnose(output) {
       const { name, message = "" } = toolchain.crash?.exec(output)?.groups ?? {};
       return { error: name ? { name, message } : undefined, lacks: missingLibraryIn(output, toolchain) };
@@ -70,11 +70,11 @@ function computerOf(link: AgentLink, toolchain: Toolchain, turn: Turn, signal?: 
 
 /** Runs a lesson's checks on real programs. Any number of requests may be under way at once. */
 export class NativeExaminer {
-  readonly turns: Turns;
+  readonly slots: Slots;
   private readonly toolchains = new Map<string, Toolchain>();
 
   constructor(private readonly options: ExaminerOptions) {
-    this.turns = new Turns(options.isolation ? checksAtOnce() : 1);
+    this.slots = new Slots(options.isolation ? checksAtOnce() : 1);
   }
 
   toolchainOf(language: NativeLanguage): Toolchain {
@@ -88,15 +88,15 @@ export class NativeExaminer {
     const toolchain = this.toolchainOf(language);
     const project = { language, toolchain, files, enclosure: isolation && { ...isolation, reads: toolchain.reads } };
     const names = lesson.programs.map(({ name }) => name);
-    const built = await this.turns.take("together", () => build(project, names));
+    const built = await this.slots.take("together", () => build(project, names));
 
     const { checks, answerKeys } = loadChecks(lesson);
     const judged = checks
       .filter(({ id }) => only?.includes(id) ?? true)
       .map(async (check) => {
         const tryIt = (company: Company): Promise<Try> =>
-          this.turns.take(company, (turn) =>
-            this.tryCheck(check, request, { ...project, built }, turn, options.signal),
+          this.slots.take(company, (slot) =>
+            this.tryCheck(check, request, { ...project, built }, slot, options.signal),
           );
         const last = options.expectsFailure ? await tryIt("together") : await this.untilSure(tryIt);
         options.onResult?.(last.result);
@@ -125,14 +125,14 @@ export class NativeExaminer {
     check: LoadedCheck,
     request: NativeRequest,
     { built, toolchain, enclosure }: Project & { built: Built },
-    turn: Turn,
+    slot: Slot,
     signal: AbortSignal | undefined,
   ): Promise<Try> {
     signal?.throwIfAborted();
     const link = new AgentLink(enclosure);
     try {
       await link.setUp(built.files, built.built, enclosure ? [AMQP_PORT, MANAGEMENT_PORT] : [AMQP_PORT]);
-      const computer = computerOf(link, toolchain, turn, signal);
+      const computer = computerOf(link, toolchain, slot, signal);
       const setting = { computer, commandOf: built.commandOf, quietMs: this.options.quietSeconds * 1000 };
       let scene!: NativeScene;
       const result = await runCheck(

@@ -1,4 +1,4 @@
-import { encodeText } from "./text";
+import { encodeString } from "./strings";
 
 const REPLY_CODES = {
   NO_ROUTE: 312,
@@ -42,9 +42,9 @@ export class AmqpError extends Error {
 
   /** The message, shortened to what the wire allows. */
   get replyText(): string {
-    if (encodeText(this.message).length <= MAX_REPLY_BYTES) return this.message;
+    if (encodeString(this.message).length <= MAX_REPLY_BYTES) return this.message;
     const kept = Array.from(this.message.slice(0, MAX_REPLY_BYTES));
-    while (encodeText(`${kept.join("")}...`).length > MAX_REPLY_BYTES) kept.pop();
+    while (encodeString(`${kept.join("")}...`).length > MAX_REPLY_BYTES) kept.pop();
     return `${kept.join("")}...`;
   }
 }

@@ -1,5 +1,5 @@
 import { MalformedBytes } from "./amqp-error";
-import { decodeText } from "./text";
+import { decodeString } from "./strings";
 
 // Below this length a loop beats a call into TextDecoder. Longer strings built by it would be ropes.
 const SHORT_TEXT = 13;
@@ -72,12 +72,12 @@ export class ByteReader {
   }
 
   private text(length: number): string {
-    if (length >= SHORT_TEXT) return decodeText(this.take(length));
+    if (length >= SHORT_TEXT) return decodeString(this.take(length));
     const start = this.skip(length);
     let text = "";
     for (let at = start; at < this.offset; at++) {
       const byte = this.bytes[at]!;
-      if (byte >= 0x80) return decodeText(this.bytes.subarray(start, this.offset));
+      if (byte >= 0x80) return decodeString(this.bytes.subarray(start, this.offset));
       text += String.fromCharCode(byte);
     }
     return text;

@@ -1,5 +1,5 @@
 import { MalformedBytes } from "./amqp-error";
-import { encodeText } from "./text";
+import { encodeString } from "./strings";
 
 const EMPTY = new Uint8Array(0);
 const MIN_CAPACITY = 1024;
@@ -83,7 +83,7 @@ export class ByteWriter {
       const unit = text.charCodeAt(i);
       if (unit >= 0x80) {
         this.length = start;
-        return this.bytes(encodeText(text));
+        return this.bytes(encodeString(text));
       }
       buffer[start + i] = unit;
     }

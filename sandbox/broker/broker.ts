@@ -123,7 +123,7 @@ export class Broker {
   }
 
   snapshot(): BrokerEvent[] {
-    return this.context.turn(() => snapshot(this, this.context.nowMs));
+    return this.context.round(() => snapshot(this, this.context.nowMs));
   }
 
   /** What does not survive a restart goes now, so that a stopped broker shows what is on disk. */
@@ -144,7 +144,7 @@ export class Broker {
 
   /** Forgets everything, while no node runs. */
   erase(defaults = this.defaults, beforeDefaults?: () => void): void {
-    this.context.turn(() => {
+    this.context.round(() => {
       for (const name of this.vhosts.keys()) this.deleteVhost(name);
       for (const { name } of this.users.list()) this.users.remove(name);
       this.stats = new MessageStats();
@@ -163,7 +163,7 @@ export class Broker {
 
   /** Drops a node that has stopped, and the queues that only it had. */
   remove(node: Node): void {
-    this.context.turn(() => {
+    this.context.round(() => {
       this.nodes.splice(this.nodes.indexOf(node), 1);
       for (const queue of this.queues()) {
         if (queue.group.members.every((member) => member === node)) queue.remove("admin");
@@ -176,7 +176,7 @@ export class Broker {
   /** Works out what follows from a change to a node or to the network: who leads, what arrives and what is given up. */
   review(): void {
     const { context, network, nodes } = this;
-    context.turn(() => {
+    context.round(() => {
       context.actor = NOBODY;
       network.review();
       const booting = nodes.filter((node) => node.state === "starting" && network.hasMajority(node));
@@ -203,7 +203,7 @@ export class Broker {
     });
   }
 
-  /** One review for all that ask in a turn, or whose timers are due together. */
+  /** One review for all that ask in a round, or whose timers are due together. */
   reviewSoon(): void {
     if (this.reviewIsDue) return;
     this.reviewIsDue = true;
@@ -225,13 +225,13 @@ export class Broker {
   /** As when the network fails: the client is told nothing. */
   cutConnection(id: number): boolean {
     const link = this.connections.get(id)?.link;
-    this.context.turn(() => link?.cut("lost"));
+    this.context.round(() => link?.cut("lost"));
     return link !== undefined;
   }
 
   closeConnection(id: number, reason: string): boolean {
     const link = this.connections.get(id)?.link;
-    this.context.turn(() => link?.force(reason));
+    this.context.round(() => link?.force(reason));
     return link !== undefined;
   }
 
@@ -249,7 +249,7 @@ export class Broker {
     if (!queueType && defaultQueueType !== undefined && defaultQueueType !== "undefined") {
       throw preconditionFailed(`unsupported queue type '${defaultQueueType}'`);
     }
-    const vhost = this.vhosts.get(name) ?? this.context.turn(() => this.createVhost(checkShort("vhost name", name)));
+    const vhost = this.vhosts.get(name) ?? this.context.round(() => this.createVhost(checkShort("vhost name", name)));
     vhost.description = options.description ?? vhost.description;
     vhost.tags = options.tags ?? vhost.tags;
     vhost.defaultQueueType = queueType ?? vhost.defaultQueueType;
@@ -258,7 +258,7 @@ export class Broker {
 
   deleteVhost(name: string): void {
     const vhost = this.vhost(name);
-    this.context.turn(() => {
+    this.context.round(() => {
       this.closeWhere((connection) => connection.vhost === vhost, `vhost '${name}' is deleted`);
       this.context.runDeferred();
       vhost.empty();
@@ -273,7 +273,7 @@ export class Broker {
 
   deleteUser(name: string): void {
     this.users.remove(name);
-    this.context.turn(() => this.closeWhere(({ user }) => user.name === name, `user '${name}' is deleted`));
+    this.context.round(() => this.closeWhere(({ user }) => user.name === name, `user '${name}' is deleted`));
   }
 
   /** A null password means that a certificate has proved the name. */

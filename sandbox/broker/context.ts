@@ -6,9 +6,9 @@ import { Fifo } from "./fifo";
 import type { Limits } from "./limits";
 import { Memory } from "./memory";
 
-// How this works: everything that the broker does happens in a *turn*, begun by bytes from a client, a timer or an
+// How this works: everything that the broker does happens in a *round*, begun by bytes from a client, a timer or an
 // administrator. Work that one queue causes in another, such as a dead letter, is deferred until the current method is
-// done, so no queue is ever re-entered. Output gathers during the turn, and each connection gets one write at its end.
+// done, so no queue is ever re-entered. Output gathers during the round, and each connection gets one write at its end.
 
 type Unstamped<Event> = Event extends unknown ? Omit<Event, "at" | "source"> : never;
 export type EventDraft = Unstamped<BrokerEvent>;
@@ -23,10 +23,10 @@ export const newIds = (): Ids => ({ connection: 0, binding: 0, consumer: 0, mess
 
 /** What all the parts of one broker share. */
 export class Context {
-  /** Read once per turn. */
+  /** Read once per round. */
   nowMs: number;
-  /** Counts turns. What a client sends in one write has one number. */
-  turnNumber = 0;
+  /** Counts rounds. What a client sends in one write has one number. */
+  roundNumber = 0;
   actor = NOBODY;
   source: SourceLocation | undefined;
   /** Undefined while nobody listens, so that `emit?.({ ... })` builds nothing. */
@@ -39,7 +39,7 @@ export class Context {
   private readonly deferred = new Fifo<() => void>();
   private readonly finishers = new Fifo<() => void>();
   private readonly writes = new Fifo<() => void>();
-  private inTurn = false;
+  private inRound = false;
   private wantsMessageEvents = true;
 
   constructor(
@@ -50,7 +50,7 @@ export class Context {
     onAlarmChange: () => void,
   ) {
     this.nowMs = clock.now();
-    this.memory = new Memory(limits.memoryBytes, () => this.turn(onAlarmChange));
+    this.memory = new Memory(limits.memoryBytes, () => this.round(onAlarmChange));
   }
 
   get messageEvents(): boolean {
@@ -77,15 +77,15 @@ export class Context {
     return () => this.setListeners(this.listeners.filter((other) => other !== own));
   }
 
-  turn<Result>(work: () => Result): Result {
-    if (this.inTurn) return work();
-    this.inTurn = true;
-    this.turnNumber++;
+  round<Result>(work: () => Result): Result {
+    if (this.inRound) return work();
+    this.inRound = true;
+    this.roundNumber++;
     this.nowMs = this.clock.now();
     try {
       return work();
     } finally {
-      this.endTurn();
+      this.endRound();
     }
   }
 
@@ -94,12 +94,12 @@ export class Context {
     this.deferred.push(task);
   }
 
-  /** Runs `task` when the turn's other work is done, but before its output goes. */
+  /** Runs `task` when the round's other work is done, but before its output goes. */
   beforeOutput(task: () => void): void {
     this.finishers.push(task);
   }
 
-  atTurnEnd(write: () => void): void {
+  atRoundEnd(write: () => void): void {
     this.writes.push(write);
   }
 
@@ -109,10 +109,10 @@ export class Context {
   }
 
   setTimer(delayMs: number, callback: () => void): Timer {
-    return this.clock.setTimer(delayMs, () => this.turn(callback));
+    return this.clock.setTimer(delayMs, () => this.round(callback));
   }
 
-  private endTurn(): void {
+  private endRound(): void {
     try {
       for (;;) {
         this.runDeferred();
@@ -123,7 +123,7 @@ export class Context {
         task();
       }
     } finally {
-      this.inTurn = false;
+      this.inRound = false;
     }
   }
 

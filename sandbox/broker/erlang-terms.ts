@@ -1,5 +1,5 @@
 import type { Field } from "../amqp/field-table";
-import { encodeText } from "../amqp/text";
+import { encodeString } from "../amqp/strings";
 
 // RabbitMQ's error texts quote values as Erlang prints them.
 
@@ -51,7 +51,7 @@ export function printList(codes: number[]): string {
 }
 
 export function printBinary(value: string | Uint8Array): string {
-  const bytes = [...(typeof value === "string" ? encodeText(value) : value)];
+  const bytes = [...(typeof value === "string" ? encodeString(value) : value)];
   if (bytes.length === 0) return "<<>>";
   if (typeof value === "string" && bytes.some((byte) => byte > 127)) {
     const codes = codePoints(value);

@@ -1,6 +1,6 @@
 import { AmqpError } from "../amqp/amqp-error";
 import type { Field, FieldTable } from "../amqp/field-table";
-import { decodeText } from "../amqp/text";
+import { decodeString } from "../amqp/strings";
 import { printValue, TYPE_NAMES } from "./erlang-terms";
 
 /** A queue or an exchange, which need not exist. */
@@ -71,7 +71,7 @@ export function assertSameArguments(
 }
 
 function plain(field: Field): string {
-  if (field.type === "x") return decodeText(field.value);
+  if (field.type === "x") return decodeString(field.value);
   return field.type === "S" ? field.value : printValue(field);
 }
 

@@ -1,7 +1,7 @@
 import { MalformedBytes } from "../amqp/amqp-error";
 import { checkDepth, type Field, type FieldTable, longField, textField } from "../amqp/field-table";
 import { type BasicProperties, PROPERTIES } from "../amqp/properties";
-import { decodeText, encodeText } from "../amqp/text";
+import { decodeString, encodeString } from "../amqp/strings";
 import type { Json, JsonTable, MessageProperties } from "../events/values";
 import { preconditionFailed } from "./errors";
 
@@ -49,7 +49,7 @@ export function fieldToJson(field: Field): Json {
     case "D":
       return field.value.digits / 10 ** field.value.scale;
     case "x":
-      return decodeText(field.value);
+      return decodeString(field.value);
     case "A":
       return field.value.map(fieldToJson);
     case "F":
@@ -89,6 +89,6 @@ export function propertiesFromJson(json: MessageProperties): BasicProperties {
 
 /** Text that did not come over the wire may be too long to go out on it. */
 export function checkShort(what: string, text: string): string {
-  if (text.length * 3 <= 255 || encodeText(text).length <= 255) return text;
+  if (text.length * 3 <= 255 || encodeString(text).length <= 255) return text;
   throw preconditionFailed(`${what} '${text.slice(0, 20)}...' is longer than 255 bytes`);
 }

@@ -1,6 +1,6 @@
 import { type Field, type FieldTable, sortedTable } from "../amqp/field-table";
 import { type BasicProperties, decodeProperties, encodeProperties } from "../amqp/properties";
-import { encodeText } from "../amqp/text";
+import { encodeString } from "../amqp/strings";
 import type { DeathReason } from "../events/broker-events";
 import type { MessageProperties } from "../events/values";
 import { printList, TYPE_NAMES } from "./erlang-terms";
@@ -99,7 +99,7 @@ function parseExpiration(text: string): number {
   const [, digits, rest] = /^([+-]?\d+)?(.*)$/s.exec(text)!;
   const invalid = (cause: string): Error => preconditionFailed(`invalid expiration '${text}': ${cause}`);
   if (digits === undefined) throw invalid("no_integer");
-  if (rest) throw invalid(`{leftover_string,${printList([...encodeText(rest)])}}`);
+  if (rest) throw invalid(`{leftover_string,${printList([...encodeString(rest)])}}`);
   const problem = ttlProblem(BigInt(digits));
   if (problem) throw invalid(problem);
   return Math.abs(Number(digits));

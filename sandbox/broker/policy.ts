@@ -1,4 +1,4 @@
-import { encodeText } from "../amqp/text";
+import { encodeString } from "../amqp/strings";
 import type { QueueType } from "../events/broker-events";
 import type { Json, JsonTable } from "../events/values";
 import { printBinary } from "./erlang-terms";
@@ -41,7 +41,7 @@ export type PolicyOwner = "user" | "operator";
 export type PolicySpec = Omit<Policy, "applyTo" | "priority"> & { applyTo?: string; priority?: number };
 
 type Rule = (value: Json) => boolean;
-const text: Rule = (value) => typeof value === "string" && encodeText(value).length <= 255;
+const text: Rule = (value) => typeof value === "string" && encodeString(value).length <= 255;
 const integer =
   (min: number, max = Infinity): Rule =>
   (value) =>

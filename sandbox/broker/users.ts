@@ -1,7 +1,7 @@
 import { md5 } from "@noble/hashes/legacy.js";
 import { sha256, sha512 } from "@noble/hashes/sha2.js";
 import { AmqpError } from "../amqp/amqp-error";
-import { encodeText } from "../amqp/text";
+import { encodeString } from "../amqp/strings";
 import { fromBase64, toBase64 } from "../bytes/base64";
 import { preconditionFailed } from "./errors";
 import { compilePattern } from "./pattern";
@@ -122,7 +122,7 @@ export class Users {
 }
 
 function salted(algorithm: string, salt: Uint8Array, password: string): string {
-  const hash = HASHES.get(algorithm)!(Uint8Array.from([...salt, ...encodeText(password)]));
+  const hash = HASHES.get(algorithm)!(Uint8Array.from([...salt, ...encodeString(password)]));
   return toBase64(Uint8Array.from([...salt, ...hash]));
 }
 

@@ -89,15 +89,15 @@ export class Vhost {
   }
 
   declareExchange(spec: ExchangeSpec, client: Client = {}): Exchange {
-    return this.context.turn(() => declareExchange(this, spec, client));
+    return this.context.round(() => declareExchange(this, spec, client));
   }
 
   deleteExchange(name: string, { ifUnused = false } = {}, client: Client = {}): void {
-    this.context.turn(() => deleteExchange(this, name, ifUnused, client));
+    this.context.round(() => deleteExchange(this, name, ifUnused, client));
   }
 
   declareQueue(spec: QueueSpec, client: Client = {}): Queue {
-    return this.context.turn(() => declareQueue(this, spec, client));
+    return this.context.round(() => declareQueue(this, spec, client));
   }
 
   /** Returns the number of ready messages that went with it. Deleting what is not there succeeds. */
@@ -114,7 +114,7 @@ export class Vhost {
     if (reached) queue.checkDeletable(ifUnused, ifEmpty);
     requireMajority(client, "delete queue", queue);
     const ready = queue.type === "stream" || !reached ? 0 : queue.ready;
-    this.context.turn(() => queue.remove(client.connection ? "client" : "admin"));
+    this.context.round(() => queue.remove(client.connection ? "client" : "admin"));
     return ready;
   }
 
@@ -122,7 +122,7 @@ export class Vhost {
     const connection = client.connection ?? this.queues.get(name)?.owner;
     const queue = this.readableQueue(name, { user: client.user, node: client.node, connection }, "purge");
     const { context } = this;
-    return context.turn(() => {
+    return context.round(() => {
       const count = queue.purge();
       context.emit?.({
         type: "queue.purged",
@@ -138,18 +138,18 @@ export class Vhost {
   }
 
   bind(spec: BindingSpec, client: Client = {}): void {
-    this.context.turn(() => bind(this, spec, client));
+    this.context.round(() => bind(this, spec, client));
   }
 
   unbind(spec: BindingSpec, client: Client = {}): void {
-    this.context.turn(() => unbind(this, spec, client));
+    this.context.round(() => unbind(this, spec, client));
   }
 
   publish(spec: PublishSpec, client: Client = {}): { routed: boolean; accepted: boolean } {
     // There is no connection to block, so a full broker refuses.
     const { memory, limits } = this.context;
     if (memory.usedBytes >= limits.memoryBytes) throw preconditionFailed("cannot publish: the broker is low on memory");
-    return this.context.turn(() => {
+    return this.context.round(() => {
       const exchange = exchangeForPublishing(this, spec.exchange, spec.body.length, client);
       const properties = new Properties(propertiesFromJson(spec.properties ?? {}));
       const key = checkShort("routing key", spec.routingKey);
@@ -178,7 +178,7 @@ export class Vhost {
   ): Fetched[] {
     const queue = this.readableQueue(name, client, "get");
     const { context } = this;
-    return context.turn(() => {
+    return context.round(() => {
       const deliveries: Delivery[] = [];
       const fetched: Fetched[] = [];
       while (fetched.length < count) {
@@ -235,7 +235,7 @@ export class Vhost {
   }
 
   private applyPolicies(): void {
-    this.context.turn(() => {
+    this.context.round(() => {
       for (const target of [...this.exchanges.values(), ...this.queues.values()]) this.applyPolicy(target);
     });
   }

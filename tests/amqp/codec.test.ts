@@ -16,7 +16,7 @@ import { FrameParser } from "../../sandbox/amqp/frame-parser";
 import { readArguments, readMethodName, writeMethod } from "../../sandbox/amqp/method-codec";
 import { type Method, METHODS } from "../../sandbox/amqp/methods";
 import { decodeProperties, encodeProperties, PROPERTIES } from "../../sandbox/amqp/properties";
-import { decodeText, encodeText } from "../../sandbox/amqp/text";
+import { decodeString, encodeString } from "../../sandbox/amqp/strings";
 import { rawFrame } from "../broker/wire-client";
 
 fc.configureGlobal({ seed: 1, numRuns: 300 });
@@ -24,7 +24,7 @@ fc.configureGlobal({ seed: 1, numRuns: 300 });
 const text = fc.oneof(
   fc.string({ unit: "grapheme", maxLength: 8 }),
   fc.string({ maxLength: 30 }),
-  fc.uint8Array().map(decodeText),
+  fc.uint8Array().map(decodeString),
 );
 const unsigned = (bits: number) => fc.integer({ min: 0, max: 2 ** bits - 1 });
 const signed = (bits: number) => fc.integer({ min: -(2 ** (bits - 1)), max: 2 ** (bits - 1) - 1 });
@@ -78,7 +78,7 @@ function written(write: (writer: ByteWriter) => void) {
 test("any bytes survive as text", () => {
   fc.assert(
     fc.property(fc.uint8Array(), (bytes) => {
-      expect(encodeText(decodeText(bytes))).toEqual(bytes);
+      expect(encodeString(decodeString(bytes))).toEqual(bytes);
     }),
   );
 });

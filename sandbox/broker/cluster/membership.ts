@@ -5,7 +5,7 @@ import type { Queue } from "../queues/queue";
 import type { Node } from "./node";
 
 function change(queue: Queue, work: () => void): void {
-  queue.vhost.context.turn(() => {
+  queue.vhost.context.round(() => {
     work();
     queue.reviewPlacement();
     queue.review();

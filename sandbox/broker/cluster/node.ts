@@ -87,7 +87,7 @@ export class Node {
 
   accept(transport: Transport, peer: Peer): BrokerSocket {
     const { context, limits } = this.broker;
-    return context.turn(() => {
+    return context.round(() => {
       const link: Link = new Link(this, transport, peer, () => this.links.delete(link));
       this.links.add(link);
       if (!this.serving || this.links.size > limits.connections) link.cut("lost");
@@ -199,7 +199,7 @@ export class Node {
   }
 
   private change(work: () => unknown): void {
-    this.broker.context.turn(() => {
+    this.broker.context.round(() => {
       work();
       this.broker.review();
     });

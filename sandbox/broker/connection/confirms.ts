@@ -11,7 +11,7 @@ export class Confirms {
   private readonly open = new Set<number>();
   /** No tag below this one is open. */
   private floor = 1;
-  /** The acks of one turn go out as one. If they wait for RabbitMQ's disk, nacks and returns overtake them. */
+  /** The acks of one round go out as one. If they wait for RabbitMQ's disk, nacks and returns overtake them. */
   private readonly acks = { count: 0, lastTag: 0, waitForDisk: false };
   /** Stored, and on their way to the other members and back. */
   private readonly replicating = new Fifo<{ tag: number; publication: Publication; dueMs: number }>();

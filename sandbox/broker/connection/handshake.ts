@@ -2,7 +2,7 @@ import { AmqpError, MalformedBytes } from "../../amqp/amqp-error";
 import { ByteReader } from "../../amqp/byte-reader";
 import { type Field, type FieldTable, readEntries, textField, textOf } from "../../amqp/field-table";
 import type { Method } from "../../amqp/methods";
-import { encodeText } from "../../amqp/text";
+import { encodeString } from "../../amqp/strings";
 import type { Broker } from "../broker";
 import type { Node } from "../cluster/node";
 import { CERTIFICATE_LOGIN_PLUGIN } from "../plugins";
@@ -167,7 +167,7 @@ function credentials(mechanism: string, response: string, { tls }: Peer): [name:
 
 function loginTable(response: string): (string | undefined)[] {
   try {
-    const table = readEntries(new ByteReader(encodeText(response)));
+    const table = readEntries(new ByteReader(encodeString(response)));
     return [textOf(table.get("LOGIN")), textOf(table.get("PASSWORD"))];
   } catch (error) {
     if (error instanceof MalformedBytes) return [];

@@ -59,7 +59,7 @@ export class Link implements BrokerSocket {
     if (this.state.reads === "nothing") return;
     this.bytesIn += bytes.length;
     this.parser.push(bytes);
-    this.context.turn(() => {
+    this.context.round(() => {
       this.context.source = source;
       this.read();
     });
@@ -67,7 +67,7 @@ export class Link implements BrokerSocket {
 
   drained(): void {
     if (!this.outbox.congested) return;
-    this.context.turn(() => {
+    this.context.round(() => {
       this.outbox.drained();
       this.connection?.wakeConsumers();
       this.resume();
@@ -76,7 +76,7 @@ export class Link implements BrokerSocket {
 
   closed(): void {
     if (this.node.paused) this.leftUnseen = true;
-    else this.context.turn(() => this.leave("lost"));
+    else this.context.round(() => this.leave("lost"));
   }
 
   /** Its node runs again after a pause. */

@@ -9,7 +9,7 @@ const BATCH_BYTES = 256 * 1024;
 // From this size, passing a body on as it is beats copying it into the batch.
 const SHARE_FROM_BYTES = 16 * 1024;
 
-/** One connection's output, gathered into one write per turn. */
+/** One connection's output, gathered into one write per round. */
 export class Outbox {
   /** The transport has asked for a pause, so deliveries wait in their queues. */
   congested = false;
@@ -80,12 +80,12 @@ export class Outbox {
   };
 
   private begin(): ByteWriter {
-    if (!this.flushDue) this.context.atTurnEnd(this.flushAtTurnEnd);
+    if (!this.flushDue) this.context.atRoundEnd(this.flushAtRoundEnd);
     this.flushDue = true;
     return this.writer;
   }
 
-  private readonly flushAtTurnEnd = (): void => {
+  private readonly flushAtRoundEnd = (): void => {
     this.flushDue = false;
     this.flush();
   };

@@ -6,8 +6,8 @@ const IN_FLIGHT = 32;
 interface Standing {
   /** The times that the queue had been over its limit when this publisher came. */
   overflowsBefore: number;
-  turn: number;
-  /** What it may still send in that turn before the notice reaches it. */
+  round: number;
+  /** What it may still send in that round before the notice reaches it. */
   inFlight: number;
 }
 
@@ -33,13 +33,13 @@ export class OverflowNotice {
   stops(publisher: object): boolean {
     let standing = this.standings.get(publisher);
     if (!standing) {
-      standing = { overflowsBefore: this.overflows - Number(this.isOver), turn: 0, inFlight: 0 };
+      standing = { overflowsBefore: this.overflows - Number(this.isOver), round: 0, inFlight: 0 };
       this.standings.set(publisher, standing);
     }
-    const turn = this.context.turnNumber;
+    const round = this.context.roundNumber;
     if (this.inForce && standing.overflowsBefore < this.overflows)
-      return standing.turn !== turn || standing.inFlight-- <= 0;
-    standing.turn = turn;
+      return standing.round !== round || standing.inFlight-- <= 0;
+    standing.round = round;
     standing.inFlight = IN_FLIGHT;
     return false;
   }

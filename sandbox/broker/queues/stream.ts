@@ -1,5 +1,5 @@
 import { type Field, type FieldTable, integerOf, longField, textField, textOf } from "../../amqp/field-table";
-import { decodeText } from "../../amqp/text";
+import { decodeString } from "../../amqp/strings";
 import type { Channel } from "../connection/channel";
 import { ChannelCrash, describe, notImplemented, preconditionFailed } from "../errors";
 import { Fifo } from "../fifo";
@@ -11,7 +11,7 @@ import { type CancelReason, type Delivery, type Entry, Queue } from "./queue";
 
 /** The messages that came in one write. The offset `last` and filters take a chunk whole. */
 interface Chunk {
-  readonly turn: number;
+  readonly round: number;
   readonly firstOffset: number;
   readonly atMs: number;
   readonly filterValues: (string | undefined)[];
@@ -67,14 +67,14 @@ export class Stream extends Queue {
   }
 
   enqueue(published: Message): boolean {
-    const { nowMs: atMs, turnNumber: turn, memory } = this.context;
+    const { nowMs: atMs, roundNumber: round, memory } = this.context;
     const { message, filterValue } = asStored(published);
     const sequence = this.position;
     const last = this.lastChunk;
     const chunk =
-      last?.turn === turn && sequence - last.firstOffset < MAX_CHUNK_MESSAGES
+      last?.round === round && sequence - last.firstOffset < MAX_CHUNK_MESSAGES
         ? last
-        : { turn, firstOffset: sequence, atMs, filterValues: [] };
+        : { round, firstOffset: sequence, atMs, filterValues: [] };
     if (!chunk.filterValues.includes(filterValue)) chunk.filterValues.push(filterValue);
     this.log.push({ message, sequence, expiresAtMs: Infinity, returns: 0, failures: 0, chunk });
     memory.hold(message);
@@ -243,7 +243,7 @@ function asStored({ id, exchange, routingKey, properties, body, history }: Messa
       ? !/^x-(basic-|death$|exchange$|routing-key$)/.test(name)
       : name === "CC" || (field.type !== "A" && field.type !== "F");
     if (kept || (history && name === "x-death"))
-      headers.set(name, field.type === "x" ? textField(decodeText(field.value)) : field);
+      headers.set(name, field.type === "x" ? textField(decodeString(field.value)) : field);
   }
   const stored = new Properties({
     ...fields,

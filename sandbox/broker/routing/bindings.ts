@@ -1,6 +1,6 @@
 import { ByteWriter } from "../../amqp/byte-writer";
 import { type FieldTable, sortedTable, writeTable } from "../../amqp/field-table";
-import { decodeText } from "../../amqp/text";
+import { decodeString } from "../../amqp/strings";
 import type { Destination, RemovalReason } from "../../events/broker-events";
 import { checkNotDefault, checkOwner, checkPermission, checkTopic, type Client } from "../access";
 import { requireMajority } from "../cluster/outages";
@@ -111,5 +111,5 @@ function identify({ kind, name }: Destination, key: string, args: FieldTable): s
   const writer = new ByteWriter();
   for (const part of [kind, name, checkShort("binding key", key)]) writer.longText(part);
   writeTable(writer, args);
-  return decodeText(writer.finish());
+  return decodeString(writer.finish());
 }

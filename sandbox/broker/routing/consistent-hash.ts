@@ -1,5 +1,5 @@
 import { type FieldTable, integerOf, textOf } from "../../amqp/field-table";
-import { encodeText } from "../../amqp/text";
+import { encodeString } from "../../amqp/strings";
 import { printBinary } from "../erlang-terms";
 import { preconditionFailed } from "../errors";
 import type { Message } from "../message";
@@ -13,7 +13,7 @@ const PROPERTIES = new Map([
 ] as const);
 
 const hashText = (text: string | undefined): number =>
-  text === undefined ? ATOM_HASHES.undefined : hashBytes(encodeText(text));
+  text === undefined ? ATOM_HASHES.undefined : hashBytes(encodeString(text));
 
 export function checkWeight(key: string): void {
   if (!/^[+-]?\d+$/.test(key)) throw preconditionFailed(`The binding key must be an integer: ${printBinary(key)}`);

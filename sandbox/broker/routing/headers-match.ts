@@ -1,5 +1,5 @@
 import { type Field, type FieldTable, textOf } from "../../amqp/field-table";
-import { decodeText } from "../../amqp/text";
+import { decodeString } from "../../amqp/strings";
 import { printField, printValue, TYPE_NAMES } from "../erlang-terms";
 import { preconditionFailed } from "../errors";
 import { MATCH_MODES, matchMode } from "./match-mode";
@@ -7,7 +7,7 @@ import { MATCH_MODES, matchMode } from "./match-mode";
 /** Equal for values that Erlang holds equal: integers of any width are, but 1 and 1.0 are not. */
 function comparable(field: Field): string {
   if (field.type === "S") return `"${field.value}`;
-  if (field.type === "x") return `"${decodeText(field.value)}`;
+  if (field.type === "x") return `"${decodeString(field.value)}`;
   return field.type === "A" || field.type === "F" ? printField(field).slice(6) : printValue(field);
 }
 

@@ -7,13 +7,13 @@ const ESCAPE = 0xdc00;
 const ESCAPED_BYTE = /[\udc80-\udcff]/u;
 const encoder = new TextEncoder();
 
-export function decodeText(bytes: Uint8Array): string {
+export function decodeString(bytes: Uint8Array): string {
   return (
     decodeUtf8(bytes) ?? Array.from(bytes, (byte) => String.fromCharCode(byte < 0x80 ? byte : ESCAPE + byte)).join("")
   );
 }
 
-export function encodeText(text: string): Uint8Array {
+export function encodeString(text: string): Uint8Array {
   if (!ESCAPED_BYTE.test(text)) return encoder.encode(text);
   return Uint8Array.from(
     Array.from(text).flatMap((unit) =>
