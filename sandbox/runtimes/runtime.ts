@@ -10,5 +10,7 @@ export interface RuntimeLoader<Boot> {
 export interface BootMessage<Boot> {
   type: "boot";
   port: MessagePort;
+  /** No program waits for it yet, so it has time to warm up. */
+  isSpare: boolean;
   boot: Boot;
 }

@@ -1,10 +1,7 @@
-import { zipSync } from "fflate";
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { LIBRARY_PATHS } from "../../sandbox/runtimes/python/interpreter";
 import { packBundle, STDLIB_BUNDLE } from "../../sandbox/runtimes/python/packages/bundle";
-import { Compiler } from "../../sandbox/runtimes/python/packages/compiler";
-import { pyodideFile, standardLibrary } from "./python-library";
+import { bytecodeOf, standardLibrary } from "./python-library";
 import { ASSETS, type BuildStep } from "./step";
 
 /** Small or seldom used, or large and in the snapshot already. */
@@ -17,16 +14,9 @@ export const step: BuildStep = {
   reads: ["sandbox/runtimes/python/stdlib"],
   output: path.dirname(file),
   async run() {
-    const library = standardLibrary();
-    const libraries = { stdlib: zipSync(library, { level: 0 }), packages: zipSync({}) };
-    const compiler = await Compiler.start(pyodideFile("pyodide.asm.wasm"), libraries);
-    const compiled = Object.entries(library)
-      .filter(([name]) => name.endsWith(".py") && !LEFT_AS_SOURCE.test(name))
-      .map(([name, source]) => [
-        `__pycache__/stdlib/${name}c`,
-        compiler.compile(source, `${LIBRARY_PATHS.stdlib}/${name}`)!,
-      ]);
+    const bytecode = await bytecodeOf(standardLibrary(), (name) => !LEFT_AS_SOURCE.test(name));
+    const compiled = Object.entries(bytecode).map(([name, bytes]) => [`__pycache__/stdlib/${name}`, bytes] as const);
     mkdirSync(path.dirname(file), { recursive: true });
-    writeFileSync(file, packBundle(Object.fromEntries(compiled) as Record<string, Uint8Array>));
+    writeFileSync(file, packBundle(Object.fromEntries(compiled)));
   },
 };

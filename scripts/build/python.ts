@@ -5,20 +5,25 @@ import { gzipSync } from "node:zlib";
 import { Interpreter, type Libraries } from "../../sandbox/runtimes/python/interpreter";
 import { PYTHON_ASSETS } from "../../sandbox/runtimes/python/loader";
 import { takeSnapshot, toggleImage } from "../../sandbox/runtimes/python/snapshot";
-import { pyodideFile, standardLibrary } from "./python-library";
+import { bytecodeOf, pyodideFile, standardLibrary } from "./python-library";
 import { pinnedWheels, WheelsUnavailable } from "./python-wheels";
 import { ASSETS, bundleForBrowser, ROOT, type BuildStep } from "./step";
 
 const SOURCE = "sandbox/runtimes/python";
 const output = path.join(ASSETS, "python");
 
+/** Not in the snapshot, and too slow to compile on each run. */
+const OFTEN_USED = new RegExp(
+  "^(email/(_encoded_words|_parseaddr|_policybase|base64mime|charset|encoders|errors|feedparser|header|iterators|message|parser|quoprimime|utils)" +
+    "|(email|http|html)/__init__|http/(client|server)|html/entities|urllib/(request|response|error)" +
+    "|logging/(config|handlers)|compression/.*" +
+    "|bz2|configparser|gzip|lzma|mimetypes|pickle|_compat_pickle|quopri|sched|shutil|socketserver|tempfile)\\.py$",
+);
+
 /** Starts Python once, here, so that no browser has to: importing pika and the usual modules takes seconds. */
-async function makeSnapshot(code: Buffer<ArrayBuffer>, libraries: Libraries): Promise<Uint8Array> {
-  let image = new Uint8Array();
-  const interpreter = await Interpreter.load(await WebAssembly.compile(code), libraries, {
-    initialise: true,
-    readImage: (memory) => (image = memory.slice()),
-  });
+async function makeSnapshot(bytes: Buffer<ArrayBuffer>, libraries: Required<Libraries>): Promise<Uint8Array> {
+  const code = await WebAssembly.compile(bytes);
+  const interpreter = await Interpreter.load(code, libraries);
   const { FS } = interpreter.module;
   const folder = path.join(ROOT, SOURCE, "_warren");
   FS.mkdirTree("/boot/_warren");
@@ -31,7 +36,7 @@ sys.path.append("/boot")
 from _warren.prepare import prepare
 prepare(startup_modules)`);
   const snapshot = takeSnapshot(interpreter.module);
-  toggleImage(snapshot, image);
+  await toggleImage(snapshot.buffer, code);
   return snapshot;
 }
 
@@ -40,7 +45,10 @@ async function buildAssets(
   wheels: Uint8Array[],
 ): Promise<Record<keyof typeof PYTHON_ASSETS, Uint8Array>> {
   const code = pyodideFile("pyodide.asm.wasm");
-  const stdlib = zipSync(library, { level: 9, mtime: "2000-01-01" });
+  const stdlib = zipSync(
+    { ...library, ...(await bytecodeOf(library, (name) => OFTEN_USED.test(name))) },
+    { level: 9, mtime: "2000-01-01" },
+  );
   const files = Object.fromEntries(wheels.flatMap((wheel) => Object.entries(unzipSync(wheel))));
   const packages = zipSync(files, { mtime: "2000-01-01" });
   return { code, stdlib, packages, snapshot: gzipSync(await makeSnapshot(code, { stdlib, packages }), { level: 9 }) };

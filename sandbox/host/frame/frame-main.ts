@@ -15,11 +15,11 @@ const frame = {
     loaded.set(runtime, { url, boot: await LOADERS[runtime].prepare(assets) });
   },
 
-  start(id: number, runtime: RuntimeName, port: MessagePort): void {
+  start(id: number, runtime: RuntimeName, port: MessagePort, isSpare: boolean): void {
     const { url, boot } = loaded.get(runtime)!;
     const worker = new Worker(url);
     workers.set(id, worker);
-    worker.postMessage({ type: "boot", port, boot } satisfies BootMessage<unknown>, [port]);
+    worker.postMessage({ type: "boot", port, isSpare, boot } satisfies BootMessage<unknown>, [port]);
   },
 
   terminate(id: number): void {

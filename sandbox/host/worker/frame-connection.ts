@@ -34,8 +34,8 @@ export class FrameConnection {
     );
   }
 
-  start(id: number, runtime: RuntimeName, port: MessagePort): Promise<void> {
-    return this.frame.start(id, runtime, transfer(port, [port]));
+  start(id: number, runtime: RuntimeName, port: MessagePort, isSpare: boolean): Promise<void> {
+    return this.frame.start(id, runtime, transfer(port, [port]), isSpare);
   }
 
   terminate(id: number): void {

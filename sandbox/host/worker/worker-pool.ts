@@ -33,6 +33,7 @@ interface PooledWorker {
 
 interface Request {
   runtime: RuntimeName;
+  forProgram: boolean;
   grant(worker: PooledWorker): void;
   refuse: (error: Error) => void;
 }
@@ -60,7 +61,7 @@ export class WorkerPool {
 
   /** Resolves when a worker is ready. From then on one is always kept spare. */
   async keepWarm(runtime: RuntimeName): Promise<void> {
-    await this.request(runtime, () => {});
+    await this.request(runtime, () => {}, { forProgram: false });
     this.keptWarm.add(runtime);
   }
 
@@ -111,11 +112,16 @@ export class WorkerPool {
     for (const worker of this.workers) if (worker.used) this.remove(worker, "its run was over.");
   }
 
-  private async request<Result>(runtime: RuntimeName, take: (worker: PooledWorker) => Result): Promise<Result> {
+  private async request<Result>(
+    runtime: RuntimeName,
+    take: (worker: PooledWorker) => Result,
+    { forProgram } = { forProgram: true },
+  ): Promise<Result> {
     await this.load(runtime);
     const granted = new Promise<Result>((resolve, reject) => {
       const request: Request = {
         runtime,
+        forProgram,
         grant: (worker) => this.requests.delete(request) && resolve(take(worker)),
         refuse: (error) => this.requests.delete(request) && reject(error),
       };
@@ -156,10 +162,13 @@ export class WorkerPool {
     const expected = this.expected.get(runtime)?.count ?? 0;
     for (const worker of inState("idle").slice(Math.max(MAX_IDLE_PER_RUNTIME, expected))) this.remove(worker);
     const wanted = Math.max(expected, waiting().length + (this.keptWarm.has(runtime) ? 1 : 0));
-    for (let coming = inState("starting", "idle", "resetting").length; coming < wanted; coming++) this.start(runtime);
+    const awaited = Math.max(expected, waiting().filter(({ forProgram }) => forProgram).length);
+    for (let coming = inState("starting", "idle", "resetting").length; coming < wanted; coming++) {
+      this.start(runtime, coming >= awaited);
+    }
   }
 
-  private start(runtime: RuntimeName): void {
+  private start(runtime: RuntimeName, isSpare: boolean): void {
     const { port1, port2 } = new MessageChannel();
     const worker: PooledWorker = { id: ++this.lastId, runtime, port: port1, state: "starting", used: false };
     const fail = (reason: string): void => this.receive(worker, { type: "spent", reason });
@@ -167,7 +176,7 @@ export class WorkerPool {
     worker.deadline = wallClock.setTimer(START_TIMEOUT_MS, () => fail("it took too long"));
     port1.addEventListener("message", ({ data }) => this.receive(worker, parseWorkerMessage(data)));
     port1.start();
-    this.frame.start(worker.id, runtime, port2).catch((error: unknown) => fail(String(error)));
+    this.frame.start(worker.id, runtime, port2, isSpare).catch((error: unknown) => fail(String(error)));
   }
 
   private receive(worker: PooledWorker, message: FromWorker): void {

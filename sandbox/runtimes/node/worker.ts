@@ -19,7 +19,7 @@ const REHEARSAL = rehearsalLaunch([
   `import amqp from "amqplib"; amqp.connect(); console.log({ a: Buffer.from("a") }); process.exit();`,
 ]);
 
-async function boot({ port }: BootMessage<null>): Promise<void> {
+async function boot({ port, isSpare }: BootMessage<null>): Promise<void> {
   addEventListener("unhandledrejection", (event) => {
     event.preventDefault();
     running().onRejection(event.reason, event.promise);
@@ -44,7 +44,7 @@ async function boot({ port }: BootMessage<null>): Promise<void> {
     return baseline.restore() && !program.loop.hasBrowserWork;
   }
 
-  await runProgram(new ProcessLink(REHEARSAL, () => {}));
+  if (isSpare) await runProgram(new ProcessLink(REHEARSAL, () => {}));
   servePrograms(port, runProgram);
 }
 

@@ -17,6 +17,9 @@ def write_pipe(pipe: str, data: bytes, /) -> None: ...
 def install_packages(names: str, /) -> None:
     """Fetch them and what they need into site-packages. The process keeps its turn."""
 
+def need_library() -> None:
+    """Fetch the standard library's archive, which is empty until then."""
+
 def add_thread(ident: int, stack: bytearray, /) -> None: ...
 def switch_thread(current: int, following: int, /) -> None:
     """Suspend the calling thread, until another switches back to it."""

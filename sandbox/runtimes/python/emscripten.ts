@@ -21,6 +21,8 @@ export interface Emscripten {
   ENV: Record<string, string>;
   FS: EmscriptenFiles;
   MEMFS: { ops_table: Record<"file" | "dir", { stream: object }> };
+  updateGOT(exports: WebAssembly.Exports): void;
+  updateTableMap(first: number, count: number): void;
   GOT: Record<string, WebAssembly.Global>;
   wasmTable: WebAssembly.Table;
   growMemory(bytes: number): void;

@@ -5,6 +5,7 @@
 
 import createModule from "pyodide/pyodide.asm.mjs";
 import { LIMITS } from "../../kernel/limits";
+import { RETRY, retryingCall } from "../wasm-shims";
 import type { Emscripten, Pointer, SystemCalls } from "./emscripten";
 import type { FileDriver } from "./files/file-driver";
 import { claiming, replaceFileCalls, setSqliteSleep, sqliteSleep } from "./files/system-calls";
@@ -12,11 +13,17 @@ import { LocalTimes } from "./local-time";
 import { suspendable, suspending } from "./jspi";
 import { resumeFrames } from "./fork";
 import { Extensions } from "./packages/extensions";
+import { startUnindexed } from "./packages/symbols";
 import { STACK_BYTES, Threads } from "./threads";
 
 /** Each is a zip file, mounted under a folder's name so that tracebacks show familiar paths. */
 export const LIBRARY_PATHS = { stdlib: "/usr/lib/python3.14", packages: "/usr/lib/python3/dist-packages" };
-export type Libraries = Record<keyof typeof LIBRARY_PATHS, Uint8Array>;
+
+export interface Libraries {
+  /** Without it Python cannot start by itself, so the interpreter is unusable until a snapshot is restored. */
+  stdlib?: Uint8Array;
+  packages: Uint8Array;
+}
 
 /** What `_warren_host.pyi` declares. Text is JSON. */
 export interface Host {
@@ -25,18 +32,12 @@ export interface Host {
   send(socket: number, data: Uint8Array): void;
   writePipe(pipe: string, data: Uint8Array): void;
   installPackages(names: string): Promise<void>;
+  fetchLibrary(): Promise<Uint8Array>;
   take(): Uint8Array;
   ask(request: string): Uint8Array;
   wait(request: string): Promise<void>;
   /** Throws, to unwind the interpreter. */
   exit(ending: string): never;
-}
-
-interface LoadOptions {
-  /** Without this, the interpreter is unusable until a snapshot is restored. */
-  initialise: boolean;
-  /** Shown the memory before any code has run, when it holds only what the WebAssembly file does. */
-  readImage(image: Uint8Array): void;
 }
 
 /** Room to print the traceback of a `MemoryError`. */
@@ -55,6 +56,8 @@ export class Interpreter {
   readonly localTimes = new LocalTimes(this);
   readonly extensions = new Extensions(this);
   threads!: Threads;
+  indexSymbols!: () => void;
+  private hasLibrary = false;
   private memoryLimitBytes: number = LIMITS.pythonMemoryBytes;
   private readonly functions = new Map<string, Pointer>();
   private osErrorConstructor: Pointer = 0;
@@ -62,22 +65,22 @@ export class Interpreter {
   private sqliteSleeper: Pointer = 0;
   private osErrorFactory: Pointer = 0;
 
-  static async load(code: WebAssembly.Module, libraries: Libraries, options: LoadOptions): Promise<Interpreter> {
+  static async load(code: WebAssembly.Module, libraries: Libraries): Promise<Interpreter> {
     const interpreter = new Interpreter();
+    interpreter.hasLibrary = libraries.stdlib !== undefined;
     await new Promise((resolve, reject) => {
       const settings = {
         // Pyodide's own scheduler is never used. This flag stops it opening a port, which would keep the build alive.
         API: { config: {}, runtimeEnv: { IN_SAFARI: true } },
         thisProgram: "/usr/bin/python3",
         arguments: [],
-        noInitialRun: !options.initialise,
+        noInitialRun: !interpreter.hasLibrary,
         preRun: [(module: Emscripten) => install(module, libraries)],
         instantiateWasm(imports: { env: SystemCalls }, done: (...loaded: unknown[]) => void) {
           interpreter.replaceSystemCalls(imports.env);
           WebAssembly.instantiate(code, imports as unknown as WebAssembly.Imports)
             .then((instance) => {
-              options.readImage(new Uint8Array((instance.exports["memory"] as WebAssembly.Memory).buffer));
-              done(instance, code);
+              interpreter.indexSymbols = startUnindexed(interpreter.module, instance, (given) => done(given, code));
               interpreter.addFunctions();
             })
             .catch(reject);
@@ -170,6 +173,11 @@ export class Interpreter {
       send: (_: Pointer, args: Pointer) => (this.host.send(integer(args, 0), bytes(args)), none()),
       write_pipe: (_: Pointer, args: Pointer) => (this.host.writePipe(text(args), bytes(args).slice()), none()),
       install_packages: suspending((_: Pointer, args: Pointer) => this.host.installPackages(text(args)).then(none)),
+      need_library: retryingCall(
+        3,
+        () => (this.hasLibrary ? none() : RETRY),
+        suspending(() => this.addLibrary()),
+      ),
       take: () => this.makeBytes(this.host.take()),
       exit: (_: Pointer, args: Pointer) => this.host.exit(text(args)),
       release_memory_reserve: () => ((this.memoryLimitBytes = LIMITS.pythonMemoryBytes + MEMORY_RESERVE_BYTES), none()),
@@ -197,6 +205,12 @@ export class Interpreter {
     );
   }
 
+  private async addLibrary(): Promise<void> {
+    const archive = await this.host.fetchLibrary();
+    this.files!.asSystem(() => this.module.FS.writeFile(LIBRARY_PATHS.stdlib, archive, { canOwn: true }));
+    this.hasLibrary = true;
+  }
+
   private viewBytes(bytes: Pointer): Uint8Array {
     const start = this.module._PyBytes_AsString(bytes);
     return this.module.HEAPU8.subarray(start, start + this.module._PyBytes_Size(bytes));
@@ -211,7 +225,7 @@ export class Interpreter {
 
 function install({ FS, ENV }: Emscripten, libraries: Libraries): void {
   FS.mkdirTree("/usr/lib/python3");
-  FS.writeFile(LIBRARY_PATHS.stdlib, libraries.stdlib, { canOwn: true });
+  FS.writeFile(LIBRARY_PATHS.stdlib, libraries.stdlib ?? "", { canOwn: true });
   FS.writeFile(LIBRARY_PATHS.packages, libraries.packages, { canOwn: true });
   Object.assign(ENV, {
     PYTHONPATH: Object.values(LIBRARY_PATHS).join(":"),

@@ -1,4 +1,5 @@
 import type { RuntimeLoader } from "../runtime";
+import { free, toggleImage } from "./snapshot";
 import { whyPythonCannotRun } from "./support";
 
 export const PYTHON_ASSETS = {
@@ -9,26 +10,30 @@ export const PYTHON_ASSETS = {
   snapshot: "snapshot.bin",
 } as const;
 
+/** Most programs never read it, so it is fetched like a package's bundle, when one does. */
+export const LIBRARY_BUNDLE = `python/${PYTHON_ASSETS.stdlib}`;
+
 /** Blobs reach a worker without being copied. */
 export interface PythonBoot {
   code: WebAssembly.Module;
-  stdlib: Blob;
   packages: Blob;
   snapshot: Blob;
 }
 
 export const pythonLoader: RuntimeLoader<PythonBoot> = {
-  assets: Object.values(PYTHON_ASSETS),
+  assets: [PYTHON_ASSETS.code, PYTHON_ASSETS.packages, PYTHON_ASSETS.snapshot],
   async prepare(assets) {
     const reason = whyPythonCannotRun();
     if (reason) throw new Error(reason);
     const asset = (name: keyof PythonBoot): Blob => assets[PYTHON_ASSETS[name]]!;
-    const [code, snapshot] = await Promise.all([
-      asset("code")
-        .arrayBuffer()
-        .then((bytes) => WebAssembly.compile(bytes)),
-      new Response(asset("snapshot").stream().pipeThrough(new DecompressionStream("gzip"))).blob(),
+    const [bytes, memory] = await Promise.all([
+      asset("code").arrayBuffer(),
+      new Response(asset("snapshot").stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer(),
     ]);
-    return { code, snapshot, stdlib: asset("stdlib"), packages: asset("packages") };
+    const code = await WebAssembly.compile(bytes);
+    await toggleImage(memory, code);
+    const snapshot = new Blob([memory]);
+    for (const buffer of [bytes, memory]) free(buffer);
+    return { code, snapshot, packages: asset("packages") };
   },
 };

@@ -8,6 +8,7 @@ import { callingLine } from "./calling-line";
 import { FileDriver } from "./files/file-driver";
 import { packProcess, unpackProcess } from "./fork";
 import type { Host, Interpreter } from "./interpreter";
+import { LIBRARY_BUNDLE } from "./loader";
 import type { Linkage } from "./packages/extensions";
 import { SitePackages } from "./packages/site-packages";
 import { answer, requestsOf } from "./requests";
@@ -44,11 +45,17 @@ class Unwind extends Error {
 export class ProgramRunner {
   private readonly files: FileDriver;
   private readonly packages: SitePackages;
-  private readonly restoreMemory: () => void;
+  private readonly restoreMemory: () => Promise<void>;
 
-  constructor(
+  static async start(interpreter: Interpreter, snapshot: Blob): Promise<ProgramRunner> {
+    const runner = new ProgramRunner(interpreter, snapshot);
+    await runner.restoreMemory();
+    return runner;
+  }
+
+  private constructor(
     private readonly interpreter: Interpreter,
-    snapshot: Uint8Array,
+    snapshot: Blob,
   ) {
     // Emscripten's own devices read ahead, and would hand one program's bytes to the next.
     for (const name of ["random", "urandom"]) {
@@ -58,7 +65,6 @@ export class ProgramRunner {
     this.packages = new SitePackages(interpreter.module);
     this.files = interpreter.files = new FileDriver(interpreter.module);
     this.restoreMemory = snapshotRestorer(interpreter.module, snapshot);
-    this.restoreMemory();
   }
 
   /** Resolves to whether another program can follow. */
@@ -77,7 +83,7 @@ export class ProgramRunner {
     if (!(outcome instanceof Unwind) || !this.canReset) return false;
     this.packages.clear();
     this.files.clear();
-    this.restoreMemory();
+    await this.restoreMemory();
     return true;
   }
 
@@ -126,6 +132,7 @@ export class ProgramRunner {
       send: (socket, data) => link.send(socket, data, callingLine(module)),
       writePipe: (pipe, data) => link.emit({ type: "pipe", op: "write", pipe, data }),
       installPackages: (names) => this.packages.install(link, JSON.parse(names) as string[]),
+      fetchLibrary: async () => (await link.bundles([LIBRARY_BUNDLE]))[0]!,
       ask: (request) => encoder.encode(JSON.stringify(answer(requests, request))),
       wait: async (request) => {
         const timeoutMs = JSON.parse(request) as number | null;

@@ -4,6 +4,8 @@ import type { Emscripten, Pointer } from "./emscripten";
 
 /** Roughly. Another value would cost only download size or time. */
 const STATIC_DATA_BYTES = 4 * 1024 * 1024;
+/** A worker's own copy is a third of its memory, and pays only while short programs follow each other. */
+const COPY_KEPT_MS = 300;
 
 /** Static data lies below the stack, and the heap above it. */
 function stackBounds(module: Emscripten): [low: Pointer, high: Pointer] {
@@ -34,31 +36,57 @@ export function takeSnapshot(module: Emscripten): Uint8Array {
   return snapshot;
 }
 
+/** The memory before any code has run, when it holds only what the WebAssembly file does. */
+async function imageOf(code: WebAssembly.Module): Promise<ArrayBuffer> {
+  const imports: Record<string, WebAssembly.ModuleImports> = {};
+  const address = new WebAssembly.Global({ value: "i32", mutable: true });
+  for (const { module, name, kind } of WebAssembly.Module.imports(code)) {
+    (imports[module] ??= {})[name] = kind === "function" ? () => {} : address;
+  }
+  const { exports } = await WebAssembly.instantiate(code, imports);
+  return (exports["memory"] as WebAssembly.Memory).buffer;
+}
+
 /**
  * Most static data is as the WebAssembly file has it, so a snapshot is stored as its difference from that image.
  * Changes `snapshot` in place, and doing it again changes it back.
  */
-export function toggleImage(snapshot: Uint8Array, image: Uint8Array): void {
-  const words = Math.min(snapshot.length, image.length, STATIC_DATA_BYTES) >>> 2;
-  const [changed, original] = [snapshot, image].map(
-    ({ buffer, byteOffset }) => new Int32Array(buffer, byteOffset, words),
-  );
-  for (let i = 0; i < words; i++) changed![i]! ^= original![i]!;
+export async function toggleImage(snapshot: ArrayBufferLike, code: WebAssembly.Module): Promise<void> {
+  const words = STATIC_DATA_BYTES / 4;
+  const [changed, original] = [new Int32Array(snapshot, 0, words), new Int32Array(await imageOf(code), 0, words)];
+  for (let i = 0; i < words; i++) changed[i]! ^= original[i]!;
+}
+
+/** A waiting program makes no garbage, so no collector would come. Even `transfer` leaves Chromium holding the bytes. */
+export function free(buffer: ArrayBuffer): void {
+  const { port1, port2 } = new MessageChannel();
+  port1.postMessage(null, [buffer]);
+  for (const port of [port1, port2]) port.close();
 }
 
 /** Takes a newly loaded module. Returns a function that puts it in the snapshot's state, as often as needed. */
-export function snapshotRestorer(module: Emscripten, snapshot: Uint8Array): () => void {
+export function snapshotRestorer(module: Emscripten, stored: Blob): () => Promise<void> {
   const [low, high] = stackBounds(module);
   // Python calls C functions through a trampoline that depends on the engine, so the snapshot's own must not be kept.
   const trampolineWord = (module.__PyRuntime + module.HEAPU32[module.__PyEM_EMSCRIPTEN_TRAMPOLINE_OFFSET / 4]!) / 4;
   const trampoline = module.HEAPU32[trampolineWord]!;
-  module._sbrk(high + snapshot.length - low - module._sbrk(0));
+  module._sbrk(high + stored.size - low - module._sbrk(0));
 
-  return () => {
-    module.HEAPU8.set(snapshot.subarray(0, low));
-    module.HEAPU8.set(snapshot.subarray(low), high);
+  let copy: ArrayBuffer | undefined;
+  let expiry: ReturnType<typeof setTimeout> | undefined;
+  const dropCopy = (): void => {
+    free(copy!);
+    copy = undefined;
+  };
+
+  return async () => {
+    clearTimeout(expiry);
+    copy ??= await stored.arrayBuffer();
+    module.HEAPU8.set(new Uint8Array(copy, 0, low));
+    module.HEAPU8.set(new Uint8Array(copy, low), high);
     module.HEAPU32[trampolineWord] = trampoline;
     module._emscripten_stack_set_limits(high, low);
     module.stackRestore(high);
+    expiry = setTimeout(dropCopy, COPY_KEPT_MS);
   };
 }

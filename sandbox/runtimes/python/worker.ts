@@ -5,20 +5,12 @@ import { Interpreter } from "./interpreter";
 import type { PythonBoot } from "./loader";
 import { ProgramRunner } from "./program-runner";
 import { rehearsal } from "./rehearsal";
-import { toggleImage } from "./snapshot";
 
-async function boot({ port, boot: { code, ...files } }: BootMessage<PythonBoot>): Promise<void> {
+async function boot({ port, isSpare, boot: { code, packages, snapshot } }: BootMessage<PythonBoot>): Promise<void> {
   try {
-    const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
-    const [stdlib, packages, snapshot] = await Promise.all([
-      bytesOf(files.stdlib),
-      bytesOf(files.packages),
-      bytesOf(files.snapshot),
-    ]);
-    const readImage = (image: Uint8Array): void => toggleImage(snapshot, image);
-    const interpreter = await Interpreter.load(code, { stdlib, packages }, { initialise: false, readImage });
-    const runner = new ProgramRunner(interpreter, snapshot);
-    if (!(await runner.run(rehearsal()))) throw new Error("its first program crashed");
+    const interpreter = await Interpreter.load(code, { packages: new Uint8Array(await packages.arrayBuffer()) });
+    const runner = await ProgramRunner.start(interpreter, snapshot);
+    if (isSpare && !(await runner.run(rehearsal()))) throw new Error("its first program crashed");
     servePrograms(port, (link) => runner.run(link));
   } catch (error) {
     port.postMessage({ type: "spent", reason: `Python could not start: ${String(error)}` } satisfies FromWorker);

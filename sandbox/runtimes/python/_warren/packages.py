@@ -7,8 +7,10 @@ import marshal
 import sys
 import zipimport
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib.machinery import PathFinder
 from types import CodeType
+from typing import Any
 
 import _warren_host
 
@@ -71,22 +73,40 @@ def console_script(path: str) -> str | None:
     return None
 
 
-def _compile_library(path: str, source: bytes) -> CodeType:
+_zipped: dict[str, Any] = dict(vars(zipimport))
+
+
+def _read_zipped(archive: str, entry: object) -> object:
+    if archive == STDLIB:
+        _warren_host.need_library()
+    return _zipped["_get_data"](archive, entry)
+
+
+# The zip importer loads a module once to learn its file name, and again to run it.
+@functools.lru_cache(maxsize=1)
+def _load_zipped(importer: zipimport.zipimporter, name: str) -> tuple[CodeType, bool, str]:
     """Take a module of the standard library ready-made, if a package has brought the bytecode along."""
-    if fetched:
-        try:
-            with open(f"{SITE_PACKAGES}/__pycache__/stdlib{path.removeprefix(STDLIB)}c", "rb") as file:
-                code: CodeType = marshal.loads(file.read()[PYC_HEADER_BYTES:])
-                return code
-        except FileNotFoundError:
-            pass
-    return compile(source, path, "exec", dont_inherit=True)
+    if fetched and importer.archive == STDLIB:
+        is_package = importer.is_package(name)
+        file = importer.prefix + name.rpartition(".")[2] + ("/__init__.py" if is_package else ".py")
+        with suppress(FileNotFoundError), open(f"{SITE_PACKAGES}/__pycache__/stdlib/{file}c", "rb") as compiled:
+            return marshal.loads(compiled.read()[PYC_HEADER_BYTES:]), is_package, f"{STDLIB}/{file}"
+    code, is_package, path = _zipped["_get_module_code"](importer, name)
+    return code, is_package, path.removesuffix("c") if importer.archive == STDLIB else path
+
+
+_forget_listing = zipimport.zipimporter.invalidate_caches
+
+
+def _invalidate(importer: zipimport.zipimporter) -> None:
+    """Our own archives never change."""
+    if importer.archive not in (STDLIB, BUILT_IN_FOLDER):
+        _forget_listing(importer)
 
 
 def install() -> None:
-    # The zip importer compiles a module once to learn its file name, and again to run it.
-    get_code = functools.lru_cache(maxsize=1)(vars(zipimport)["_get_module_code"])
-    replace(zipimport, _get_module_code=get_code, _compile_source=_compile_library)
+    replace(zipimport, _get_data=_read_zipped, _get_module_code=_load_zipped)
+    replace(zipimport.zipimporter, invalidate_caches=_invalidate)
     sys.meta_path.insert(sys.meta_path.index(PathFinder), Fetcher)
     replace(
         PathFinder,

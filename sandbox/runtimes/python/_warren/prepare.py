@@ -13,14 +13,15 @@ SEAMS = """
     key_derivation sqlite_threads dbm tls
 """.split()
 
-# Compiling a module takes far longer than a whole short program, so the usual ones are loaded once.
+# Loading a module takes longer than a whole short program, so the usual ones are loaded once. Each is also in the
+# first download and in every worker's memory. Large ones come first, and the rest fill the gaps of their compiling.
 PRELOADED = """
-    _strptime _suggestions argparse ast asyncio base64 collections concurrent.futures.thread
-    configparser contextlib copy csv dataclasses datetime decimal dotenv encodings.ascii
-    encodings.idna encodings.latin_1 encodings.utf_8_sig enum functools getpass glob gzip hashlib
-    hmac http.client http.server itertools json logging.config logging.handlers math pathlib pickle
-    pika pika.adapters.asyncio_connection pika.exchange_type pkgutil platform pprint queue random
-    sched secrets shutil sqlite3 string tempfile textwrap tokenize typing unicodedata urllib.request uuid
+    argparse pika
+    _strptime _suggestions ast asyncio base64 collections concurrent.futures.thread contextlib copy csv
+    dataclasses datetime decimal dotenv encodings.ascii encodings.idna encodings.latin_1 encodings.utf_8_sig
+    enum functools getpass glob hashlib hmac itertools json logging math pathlib
+    pika.adapters.asyncio_connection pika.exchange_type pkgutil platform pprint queue random
+    secrets sqlite3 string textwrap tokenize typing unicodedata uuid
 """.split()
 
 

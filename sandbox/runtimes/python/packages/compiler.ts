@@ -22,9 +22,8 @@ def compile_input(path):
 export class Compiler {
   private constructor(private readonly interpreter: Interpreter) {}
 
-  static async start(code: Uint8Array<ArrayBuffer>, libraries: Libraries): Promise<Compiler> {
-    const options = { initialise: true, readImage: () => {} };
-    const compiler = new Compiler(await Interpreter.load(await WebAssembly.compile(code), libraries, options));
+  static async start(code: Uint8Array<ArrayBuffer>, libraries: Required<Libraries>): Promise<Compiler> {
+    const compiler = new Compiler(await Interpreter.load(await WebAssembly.compile(code), libraries));
     compiler.run(SETUP);
     return compiler;
   }

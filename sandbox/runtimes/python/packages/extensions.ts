@@ -26,7 +26,7 @@ export class Extensions {
   private readonly memoryBases: Pointer[] = [];
   private linker!: LinkerCalls;
 
-  constructor(private readonly owner: { module: Emscripten }) {}
+  constructor(private readonly owner: { module: Emscripten; indexSymbols(): void }) {}
 
   get anyLoaded(): boolean {
     return this.steps.length > 0;
@@ -40,15 +40,20 @@ export class Extensions {
       given
     );
     const opening: typeof open = (handle) => {
-      this.steps.push({ open: handle });
+      this.note({ open: handle });
       return withImports(noteBase, false, () => open(handle));
     };
     const finding: typeof find = (handle, symbol, index) => {
-      this.steps.push({ handle, symbol: this.owner.module.UTF8ToString(symbol) });
+      this.note({ handle, symbol: this.owner.module.UTF8ToString(symbol) });
       return find(handle, symbol, index);
     };
     Object.assign(calls, { _dlopen_js: Object.assign(opening, open), _dlsym_js: Object.assign(finding, find) });
     this.watchCallbacks(calls);
+  }
+
+  private note(step: Step): void {
+    if (!("callback" in step)) this.owner.indexSymbols();
+    this.steps.push(step);
   }
 
   private watchCallbacks(calls: LinkerCalls): void {
@@ -85,7 +90,7 @@ export class Extensions {
       return { ...given, env };
     };
     for (const step of steps) {
-      this.steps.push(step);
+      this.note(step);
       if ("open" in step) withImports(atSameBase, true, () => this.linker._dlopen_js(step.open));
       else if ("callback" in step) this.linker[step.callback](...step.args);
       else this.linker._dlsym_js(step.handle, module.stringToNewUTF8(step.symbol), module._malloc(4));
