@@ -7,6 +7,7 @@ import { rabbitmqctl } from "../../sandbox/admin/rabbitmqctl";
 import { Broker } from "../../sandbox/broker/broker";
 import { Random } from "../../sandbox/time/random";
 import { VirtualClock } from "../../sandbox/time/virtual-clock";
+import { SEED } from "../support/seeds";
 
 const newBroker = () => new Broker({ clock: new VirtualClock(), random: new Random(1) });
 
@@ -113,5 +114,5 @@ test("any names survive rabbitmqctl's export and import", () => {
     expect(rabbitmqctl(into.nodes[0]!, ["import_definitions", "all.json"], files).stderr).toBe("");
     expect(exportDefinitions(into)).toEqual(exportDefinitions(from));
   });
-  fc.assert(property, { seed: 1, numRuns: 50 });
+  fc.assert(property, { seed: SEED, numRuns: 50 });
 });

@@ -6,6 +6,7 @@ import { RABBITMQCTL_COMMANDS, rabbitmqctl } from "../../sandbox/admin/rabbitmqc
 import { Broker } from "../../sandbox/broker/broker";
 import { Random } from "../../sandbox/time/random";
 import { VirtualClock } from "../../sandbox/time/virtual-clock";
+import { SEED } from "../support/seeds";
 import { call } from "./call";
 import { startSimulator } from "./simulator";
 import { populate } from "./transcripts";
@@ -84,7 +85,7 @@ test("no request makes the API throw", () => {
     const request = { method, path: `/api/${path}?${query}`, body: JSON.stringify(body) };
     expect(handleManagementRequest(newBroker(), request, { asAdministrator: true }).status).toBeLessThan(500);
   });
-  fc.assert(property, { seed: 1, numRuns: 800 });
+  fc.assert(property, { seed: SEED, numRuns: 800 });
 });
 
 test("no command line makes rabbitmqctl throw, and every failure is explained", () => {
@@ -102,5 +103,5 @@ test("no command line makes rabbitmqctl throw, and every failure is explained", 
       expect(stderr === "").toBe(exitCode === 0);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 800 });
+  fc.assert(property, { seed: SEED, numRuns: 800 });
 });

@@ -18,8 +18,9 @@ import { type Method, METHODS } from "../../sandbox/amqp/methods";
 import { decodeProperties, encodeProperties, PROPERTIES } from "../../sandbox/amqp/properties";
 import { decodeString, encodeString } from "../../sandbox/amqp/strings";
 import { rawFrame } from "../broker/wire-client";
+import { SEED } from "../support/seeds";
 
-fc.configureGlobal({ seed: 1, numRuns: 300 });
+fc.configureGlobal({ seed: SEED, numRuns: 300 });
 
 const text = fc.oneof(
   fc.string({ unit: "grapheme", maxLength: 8 }),

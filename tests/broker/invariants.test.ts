@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
 import { Random } from "../../sandbox/time/random";
+import { seeds } from "../support/seeds";
 import { Ledger } from "./ledger";
 import { DeliveryScript, encode, Player, type Script, TopologyScript } from "./operations";
 import { LocalClient, rig } from "./rig";
 import { handshake, methodFrame } from "./wire-client";
-
-const seeds = (count: number) => Array.from({ length: count }, (_, seed) => seed);
 
 /** Plays a script on a new broker, and returns the broker and all the bytes that it was sent. */
 function play(script: Script, length: number, afterEach?: (world: ReturnType<typeof rig>) => void) {

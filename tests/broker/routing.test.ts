@@ -4,9 +4,10 @@ import { explainBinding } from "../../sandbox/broker/explain-binding";
 import { tableFromJson } from "../../sandbox/broker/json-table";
 import { TopicTrie } from "../../sandbox/broker/routing/topic-trie";
 import type { JsonTable } from "../../sandbox/events/values";
+import { SEED } from "../support/seeds";
 import { rig } from "./rig";
 
-fc.configureGlobal({ seed: 1 });
+fc.configureGlobal({ seed: SEED });
 
 const keyOf = (...words: string[]) =>
   fc.array(fc.constantFrom(...words), { maxLength: 5 }).map((parts) => parts.join("."));

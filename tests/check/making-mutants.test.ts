@@ -10,6 +10,7 @@ import { BUNDLED_COURSE_DIR } from "../../cli/paths";
 import { languageOfFile } from "../../sandbox/languages/languages";
 import { syntaxOf } from "../../sandbox/languages/syntax/syntaxes";
 import type { FullLesson } from "../../sandbox/lesson/compiled";
+import { SEED } from "../support/seeds";
 import { Scratch } from "../support/site";
 
 function answersTo(solution: Record<string, string>, starter: Record<string, string> = {}) {
@@ -104,7 +105,7 @@ test("a star in a pattern stands for any text, and nothing else is special", () 
     const expression = new RegExp(`^${pattern.replaceAll(".", "\\.").replaceAll("*", ".*")}$`);
     expect(matches(pattern, name)).toBe(expression.test(name));
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  fc.assert(property, { seed: SEED, numRuns: 2000 });
 });
 
 test.each([

@@ -4,6 +4,7 @@ import { Sync } from "../../app/class/student/sync";
 import { Saves } from "../../cli/class/saves";
 import { mergeChanges, written } from "../../sandbox/lesson/work/merge";
 import type { Entry, SavedWork } from "../../sandbox/lesson/work/saved";
+import { SEED } from "../support/seeds";
 import { openRoom } from "./room";
 
 function device(student: string, name: string) {
@@ -51,5 +52,5 @@ test("devices and the server end up the same, through lost requests, lost answer
     }
     expect(JSON.stringify([...room.saves.of(student.id)])).toContain(lastTyped);
   });
-  await fc.assert(property, { seed: 17, numRuns: 25 });
+  await fc.assert(property, { seed: SEED, numRuns: 25 });
 });

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { splitCommand } from "../../sandbox/containers/syntax";
 import type { LogEvent } from "../../sandbox/events/log-event";
 import { quote } from "../../sandbox/shell/syntax";
+import { SEED } from "../support/seeds";
 import { testShell } from "../support/shell";
 
 const DOCKERFILE = `# syntax=docker/dockerfile:1
@@ -85,5 +86,5 @@ test("a command that the shell quoted is split into the same words", () => {
   const property = fc.property(fc.array(fc.string()), (words) => {
     expect(splitCommand(words.map(quote).join(" "))).toEqual({ words, rest: "" });
   });
-  fc.assert(property, { seed: 1 });
+  fc.assert(property, { seed: SEED });
 });

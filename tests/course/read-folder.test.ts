@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { symlinkSync, truncateSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fileContentOf, FOLDER_LIMITS, isIgnoredPath, readFolder } from "../../cli/read-folder";
+import { SEED } from "../support/seeds";
 import { Scratch } from "../support/site";
 
 test("text reads the same however it was saved", () => {
@@ -9,7 +10,7 @@ test("text reads the same however it was saved", () => {
   const property = fc.property(lines, fc.boolean(), fc.constantFrom("\n", "\r\n"), (text, marked, lineEnd) => {
     expect(fileContentOf(Buffer.from((marked ? "\uFEFF" : "") + text.join(lineEnd)))).toBe(text.join("\n"));
   });
-  fc.assert(property, { seed: 1 });
+  fc.assert(property, { seed: SEED });
 });
 
 test("what is not text keeps every byte", () => {
@@ -17,7 +18,7 @@ test("what is not text keeps every byte", () => {
     const bytes = Buffer.from([first, 13, 10, ...rest]);
     expect(fileContentOf(bytes)).toEqual({ base64: bytes.toString("base64") });
   });
-  fc.assert(property, { seed: 1 });
+  fc.assert(property, { seed: SEED });
 });
 
 test("a project is read without what tools leave in it", () => {

@@ -5,6 +5,7 @@ import { BUNDLED_COURSE_DIR } from "../../cli/paths";
 import { Draws, examplesIn } from "../../sandbox/grader/draws";
 import { loadChecks } from "../../sandbox/grader/load-checks";
 import { Random } from "../../sandbox/time/random";
+import { SEED } from "../support/seeds";
 
 test("examples are the text's numbers, however written, and the words that could be drawn", () => {
   const examples = examplesIn("7. Run `order soup 5`, wait 10,000 ms, and Validate it.");
@@ -22,7 +23,7 @@ test("numbers differ, lie in their range, and are examples only when nothing els
     expect(range.filter((number) => drawn.includes(number))).toHaveLength(amount);
     expect(drawn.filter((number) => free.includes(number))).toHaveLength(Math.min(amount, free.length));
   });
-  fc.assert(property, { seed: 1 });
+  fc.assert(property, { seed: SEED });
 });
 
 test("a word is never an example", () => {

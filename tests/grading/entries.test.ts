@@ -7,6 +7,7 @@ import type { Assignment, GradedLesson } from "../../cli/grade/assignment";
 import { isProgramFile } from "../../cli/grade/entries/names";
 import { readRoster } from "../../cli/grade/entries/roster";
 import { readWork } from "../../cli/grade/entries/work";
+import { SEED } from "../support/seeds";
 import { Scratch } from "../support/site";
 import { handIn, within, zip, type Tree } from "./classes";
 
@@ -305,7 +306,7 @@ test("any pile of renamings leaves a program itself, and no other", () => {
     const file = `a.b/${stem}${copies.join("")}${ending}`;
     return isProgramFile(file, "new_task") && !isProgramFile(file, "task");
   });
-  fc.assert(property, { seed: 1 });
+  fc.assert(property, { seed: SEED });
 });
 
 test("a damaged zip gives the right files or a status, and never other files", async () => {
@@ -320,5 +321,5 @@ test("a damaged zip gives the right files or a status, and never other files", a
       expect(Object.values(MACHINE)).toEqual(expect.arrayContaining(Object.values(work!.files)));
     else expect(work!.status).toMatch(/^[a-z ]+: /);
   });
-  await fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: SEED, numRuns: 300 });
 });

@@ -4,6 +4,7 @@ import { describe, expect, test, vi } from "vitest";
 import { csv } from "../../cli/grade/formats/csv";
 import { renderer, type OutputOptions } from "../../cli/grade/output";
 import type { Results, Submission } from "../../cli/grade/results";
+import { SEED } from "../support/seeds";
 import { Scratch } from "../support/site";
 
 const CHECK = { id: "works", title: "It <works>", points: 8, hidden: false };
@@ -278,5 +279,5 @@ test("any name stays one cell of text in a spreadsheet", () => {
     expect(row![0]).not.toMatch(/^\s*[=+@]|^\s*-.*[a(]/s);
     expect(row!.slice(1, 5)).toEqual(["ambiguous: two", "", "8", ""]);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  fc.assert(property, { seed: SEED, numRuns: 500 });
 });

@@ -7,6 +7,7 @@ import { ProcessFiles } from "../../sandbox/kernel/files/process-files";
 import type { FileOperation } from "../../sandbox/kernel/files/protocol";
 import { OPEN_FLAGS } from "../../sandbox/runtimes/files/open-file";
 import { ProgramFiles } from "../../sandbox/runtimes/files/program-files";
+import { SEED } from "../support/seeds";
 import { scriptedMachine, type Programs, type Script } from "./scripted-machine";
 
 const { O_RDWR, O_CREAT, O_EXCL, O_APPEND, O_TRUNC } = OPEN_FLAGS;
@@ -92,7 +93,7 @@ test("copies that are changed at once, and report late, all come to equal the ma
     for (const { endTurn } of [...processes, ...processes]) endTurn();
     for (const { copy } of processes) expect(contentsOf(copy)).toEqual(contentsOf(original));
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  fc.assert(property, { seed: SEED, numRuns: 300 });
 });
 
 describe("mounts", () => {

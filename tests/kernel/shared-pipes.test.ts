@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { LIMITS } from "../../sandbox/kernel/limits";
 import { SharedPipes, type PipeInput } from "../../sandbox/kernel/shared-pipes";
+import { SEED } from "../support/seeds";
 
 const ON_PIPE = { type: "pipe", pipe: "p" } as const;
 
@@ -40,7 +41,7 @@ test("each byte reaches one reader, in order", () => {
     }
     expect(read).toEqual(written);
   });
-  fc.assert(inOrder, { seed: 1 });
+  fc.assert(inOrder, { seed: SEED });
 });
 
 test("a reader hears when the last writer has ended", () => {

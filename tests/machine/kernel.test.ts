@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { FileSystem } from "../../sandbox/kernel/file-system";
 import { VirtualClock } from "../../sandbox/time/virtual-clock";
+import { SEED } from "../support/seeds";
 
 test("timers fire in order of time, and then of setting, unless cancelled", () => {
   const timers = fc.array(fc.record({ delayMs: fc.nat(20), cancelled: fc.boolean() }));
@@ -17,7 +18,7 @@ test("timers fire in order of time, and then of setting, unless cancelled", () =
     expect(fired).toEqual(due.toSorted(([a], [b]) => a - b));
     expect(clock.now()).toBe(20);
   });
-  fc.assert(property, { seed: 1 });
+  fc.assert(property, { seed: SEED });
 });
 
 test("appending keeps every byte, and a full disk changes nothing", () => {

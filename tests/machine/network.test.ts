@@ -4,6 +4,7 @@ import { Network } from "../../sandbox/kernel/network";
 import { NetworkStack } from "../../sandbox/kernel/network-stack";
 import type { Socket } from "../../sandbox/kernel/socket";
 import { VirtualClock } from "../../sandbox/time/virtual-clock";
+import { SEED } from "../support/seeds";
 
 function twoHosts() {
   const clock = new VirtualClock(0);
@@ -93,5 +94,5 @@ test("however a link is frozen, slowed and unplugged, bytes arrive once and in o
     clock.advance(1000);
     expect([heard, socket.backlog]).toEqual([[...sent, "end"], 0]);
   });
-  fc.assert(property, { seed: 1 });
+  fc.assert(property, { seed: SEED });
 });

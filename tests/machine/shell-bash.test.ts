@@ -7,6 +7,7 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { quote } from "../../sandbox/shell/syntax";
+import { SEED } from "../support/seeds";
 import { testShell } from "../support/shell";
 
 const FILES = {
@@ -117,7 +118,7 @@ describe.runIf(process.platform === "linux")("prints what bash prints", () => {
       run(of("a", " ", "*", '"', "\\", "$s")).map((text) => `'${text}'`),
       run(fc.oneof(of("a", " ", "*", "'", '\\"', "\\\\", "\\a", "\\$"), variable)).map((text) => `"${text}"`),
     );
-    const lines = fc.sample(run(piece), { seed: 1, numRuns: 600 }).map((words) => `printf '<%s>' ${words}; echo`);
+    const lines = fc.sample(run(piece), { seed: SEED, numRuns: 600 }).map((words) => `printf '<%s>' ${words}; echo`);
     const script = ["s=' a  b '; e=; g='*.py'", ...lines].join("\n");
     const labelled = (stdout: string) => stdout.split("\n").map((output, index) => `${lines[index]} → ${output}`);
     expect(labelled((await testShell(FILES).run(script)).stdout)).toEqual(labelled(realBash(script).stdout));
@@ -133,6 +134,6 @@ test("any quoted text arrives as one argument", async () => {
     fc.asyncProperty(text, async (word) => {
       expect((await run(`printf '<%s>' ${quote(word)}`)).stdout).toBe(`<${word}>`);
     }),
-    { seed: 1, numRuns: 200 },
+    { seed: SEED, numRuns: 200 },
   );
 });

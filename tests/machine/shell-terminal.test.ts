@@ -2,6 +2,7 @@ import xterm from "@xterm/headless";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Terminal } from "../../sandbox/shell/terminal/terminal";
+import { SEED } from "../support/seeds";
 import { testSimulation } from "../support/simulation";
 
 const [UP, DOWN, RIGHT, LEFT, HOME, END] = ["\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x01", "\x05"];
@@ -79,7 +80,7 @@ test("after any edits, the screen looks as if the line had just been written", a
         expect(edited.screen.buffer.active.getLine(row!)!.getCell(column!)!.getChars()).toBe("|");
       },
     ),
-    { seed: 1, numRuns: 40 },
+    { seed: SEED, numRuns: 40 },
   );
 });
 

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { isUnfinished } from "../../sandbox/shell/syntax";
 import { descriptorOf } from "../../sandbox/languages/languages";
+import { SEED } from "../support/seeds";
 import { testShell } from "../support/shell";
 
 test.each([
@@ -78,7 +79,7 @@ describe("what the shell lacks or cannot read", () => {
         expect(status).toBeTypeOf("number");
         expect(stderr).not.toMatch(/Cannot read|is not a function|Cannot convert|is not iterable/);
       }),
-      { seed: 1, numRuns: 500 },
+      { seed: SEED, numRuns: 500 },
     );
   });
 

@@ -9,6 +9,7 @@ import { Broker } from "../../sandbox/broker/broker";
 import { tableFromJson } from "../../sandbox/broker/json-table";
 import { Random } from "../../sandbox/time/random";
 import { VirtualClock } from "../../sandbox/time/virtual-clock";
+import { SEED } from "../support/seeds";
 
 const link = fc.record({
   from: fc.nat(5),
@@ -132,7 +133,7 @@ test("in any topology, cycles included, no two nodes overlap and every edge has 
     expect(routes.size).toBe(graph.edges.size);
     expect([...routes.values()].filter(({ path }) => /NaN|Infinity/.test(path))).toEqual([]);
   });
-  fc.assert(property, { seed: 3, numRuns: 60 });
+  fc.assert(property, { seed: SEED, numRuns: 60 });
 });
 
 test("headers and arguments are read however they are typed", () => {

@@ -8,6 +8,7 @@ import { copyWorld, type World } from "../../sandbox/world/world";
 import { graphOf } from "../../app/observatory/scene/graph";
 import type { Broker } from "../../sandbox/broker/broker";
 import type { LogEvent } from "../../sandbox/events/log-event";
+import { SEED } from "../support/seeds";
 import { watchedBroker, type Client } from "./watched-broker";
 
 function historyOf(log: LogEvent[], limits?: ConstructorParameters<typeof History>[0]) {
@@ -108,7 +109,7 @@ test("whatever clients do, the model's counts, order and holders equal the broke
     // A page that opens late knows the same, from a snapshot.
     expectAgreement(historyOf(broker.snapshot()).present, broker);
   });
-  await fc.assert(scenario, { seed: 5, numRuns: 25, endOnFailure: true });
+  await fc.assert(scenario, { seed: SEED, numRuns: 25, endOnFailure: true });
 });
 
 test("history stays bounded, and any kept moment is the world as it was", async () => {

@@ -6,6 +6,7 @@ import { neededPackages } from "../../sandbox/packages/imported";
 import { Installation } from "../../sandbox/packages/installation";
 import type { Package } from "../../sandbox/packages/package";
 import { applies, pypi, readRequirements } from "../../sandbox/packages/pypi";
+import { SEED } from "../support/seeds";
 import { testShell } from "../support/shell";
 
 const bundle = "packages/any.zip";
@@ -85,7 +86,7 @@ describe("pip", () => {
         const read = (file: string) => (file === "more/base.txt" ? encodeText("pika\n-r ../requirements.txt") : bytes);
         expect(readRequirements("requirements.txt", read)).toEqual(["Flask==3.1.3", "pika"]);
       }),
-      { seed: 1, numRuns: 30 },
+      { seed: SEED, numRuns: 30 },
     );
   });
 });

@@ -8,10 +8,11 @@ import { LocalClient, rig } from "../broker/rig";
 import { handshake, methodFrame } from "../broker/wire-client";
 import { replay, SCENARIO_FILES } from "../conformance/recordings";
 import { type RealRabbit, startRabbitMq } from "../support/rabbitmq";
+import { simulationSeeds } from "../support/seeds";
 import { compare, transcript } from "./compare";
 import { TcpClient } from "./tcp-client";
 
-const SEEDS = Array.from({ length: Number(process.env.WARREN_SEEDS ?? 40) }, (_, seed) => seed + 1);
+const SEEDS = simulationSeeds(40);
 
 let rabbit: RealRabbit;
 beforeAll(async () => {

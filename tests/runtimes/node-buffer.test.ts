@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Buffer as OurBuffer } from "../../sandbox/runtimes/node/builtins/buffer";
+import { SEED } from "../support/seeds";
 
 const index = fc.option(fc.integer({ min: -400, max: 400 }), { nil: undefined });
 
@@ -19,7 +20,7 @@ test("the fast paths of Buffer give what Node's Buffer gives", () => {
       expect(observe(OurBuffer)).toEqual(observe(Buffer));
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  fc.assert(property, { seed: SEED, numRuns: 300 });
 });
 
 test("an integer is written, or refused, as by Node's Buffer", () => {
@@ -43,5 +44,5 @@ test("an integer is written, or refused, as by Node's Buffer", () => {
     };
     expect(observe(OurBuffer)).toEqual(observe(Buffer));
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  fc.assert(property, { seed: SEED, numRuns: 300 });
 });

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { LogEvent } from "../../sandbox/events/log-event";
 import { useSandbox } from "../support/sandbox";
+import { SEED } from "../support/seeds";
 import { PYTHON_CASES } from "./python-programs";
 import { PROCESS_CASES } from "./python-processes";
 import { THREAD_CASES } from "./python-threads";
@@ -307,7 +308,7 @@ test("after any file operations, the next program sees what the last one saw", a
     const [inside, outside] = terminals[0]!.stdout.split("\n");
     expect(outside).toBe(inside);
   });
-  await fc.assert(agree, { seed: 1, numRuns: 25 });
+  await fc.assert(agree, { seed: SEED, numRuns: 25 });
 });
 
 describe("time and chance", () => {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SendBatch } from "../../sandbox/runtimes/send-batch";
+import { SEED } from "../support/seeds";
 
 const write = fc.record({
   socket: fc.integer({ min: 1, max: 2 }),
@@ -26,7 +27,7 @@ test("every byte leaves in order, with its socket and line, though the caller re
       batch.close();
       expect(left.join("")).toBe(written.join(""));
     }),
-    { seed: 1, numRuns: 50 },
+    { seed: SEED, numRuns: 50 },
   );
 });
 

@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { runNatively } from "../support/beside-native";
 import { runInTerminal } from "../support/live";
 import { useSandbox } from "../support/sandbox";
+import { SEED } from "../support/seeds";
 import { AS_NATIVE, COUNTERS, NODE_SQLITE } from "./shared-files-programs";
 
 const sandbox = useSandbox();
@@ -73,7 +74,12 @@ describe("two programs' calls on files, in any order, come out as on this comput
       expect(native.split("\n")).toHaveLength(steps.length + 1);
       expect(ours.split("\n")).toEqual(native.split("\n"));
     });
-    await fc.assert(property, { seed: first.length * second.length, numRuns: 1, unbiased: true, endOnFailure: true });
+    await fc.assert(property, {
+      seed: SEED * first.length * second.length,
+      numRuns: 1,
+      unbiased: true,
+      endOnFailure: true,
+    });
   });
 });
 

@@ -19,6 +19,7 @@ import { connectRelay } from "../../sandbox/host/page/webcontainer/relay";
 import { openContainerTerminal } from "../../sandbox/host/page/webcontainer/terminal";
 import { encodeMessage, messageReader } from "../../sandbox/runtimes/webcontainer/relay-protocol";
 import { Random } from "../../sandbox/time/random";
+import { SEED } from "../support/seeds";
 
 function temporaryFolder() {
   const folder = fs.mkdtempSync(path.join(tmpdir(), "warren-container-"));
@@ -96,7 +97,7 @@ test("bytes survive a terminal that echoes, adds carriage returns and cuts text 
       expect(received).toEqual([...bytes]);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 30 });
+  fc.assert(property, { seed: SEED, numRuns: 30 });
 });
 
 test("the editor hears of a program's changes, but not of its own or of packages", async () => {

@@ -4,6 +4,7 @@ import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { PROJECT_DIR } from "../../sandbox/kernel/protocol";
 import { certificatesIn, flawsOf, parseCertificate, X509Error } from "../../sandbox/x509";
+import { SEED } from "../support/seeds";
 import { testShell } from "../support/shell";
 import { filesIn, PROJECT, scratchProject } from "./certificates";
 
@@ -151,5 +152,5 @@ test("no change to a byte of a certificate's content or signature is believed", 
       return error instanceof X509Error;
     }
   });
-  fc.assert(isRefused, { seed: 1, numRuns: 200 });
+  fc.assert(isRefused, { seed: SEED, numRuns: 200 });
 });

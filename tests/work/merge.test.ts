@@ -5,6 +5,7 @@ import { pack, unpack } from "../../sandbox/lesson/work/packed";
 import { KEYS, valueAt, type Entry } from "../../sandbox/lesson/work/saved";
 import { packedWorkSchema } from "../../sandbox/lesson/work/schema";
 import { versionsOf } from "../../sandbox/lesson/work/versions";
+import { SEED } from "../support/seeds";
 
 const FILE = KEYS.file("hello", "python", "send.py");
 const WRITING = KEYS.answer("hello", "why");
@@ -55,7 +56,7 @@ test("computers that edit offline, with any clocks, end up the same and lose no 
       const kept = [...first.texts, valueAt(first.saved, WRITING)].join();
       expect(typed.filter((text) => !kept.includes(text))).toEqual([]);
     }),
-    { seed: 1, numRuns: 100 },
+    { seed: SEED, numRuns: 100 },
   );
 });
 

@@ -4,6 +4,7 @@ import { SAVED_OUTPUT } from "../../app/work/authorship";
 import type { Project } from "../../app/work/project";
 import type { Files } from "../../sandbox/lesson/files";
 import { VERSIONS_KEPT } from "../../sandbox/lesson/work/versions";
+import { SEED } from "../support/seeds";
 import { freshBrowser, projectIn, STARTER } from "./fake-storage";
 
 afterEach(() => vi.restoreAllMocks());
@@ -44,7 +45,7 @@ test("whatever is done to the files, a reload shows the same ones", async () => 
       expect(new Map(Object.entries(reloaded.files))).toEqual(expected);
       expect(versionsOf(reloaded)).toEqual(versionsOf(project));
     }),
-    { seed: 1 },
+    { seed: SEED },
   );
 });
 

@@ -3,6 +3,7 @@ import { deflateSync, strToU8 } from "fflate";
 import { randomBytes } from "node:crypto";
 import { expect, test } from "vitest";
 import { fromFragment, LINK_LIMITS, toFragment } from "../../app/playground/share-link";
+import { SEED } from "../support/seeds";
 
 const linkOf = (value: unknown) =>
   `#share=1.${Buffer.from(deflateSync(strToU8(JSON.stringify(value)))).toString("base64url")}`;
@@ -14,7 +15,7 @@ test("a link carries any files unchanged, even with a full stop after it", () =>
       const shared = { language: "python" as const, files };
       expect(fromFragment(`${toFragment(shared)}.`)).toEqual(shared);
     }),
-    { seed: 1 },
+    { seed: SEED },
   );
 });
 
