@@ -9,43 +9,55 @@ import { emptyWorld, processOf, type Process, type Published } from "../world/wo
 import { Notebook } from "./notebook";
 import { Recent } from "./recent";
 import type { Advice, Desk, Handlers, Rule } from "./rule";
-import { acknowledgements } from "./rules/acknowledgements";
+import { missingAcks } from "./rules/acknowledgements";
 import { brokerErrors } from "./rules/broker-errors";
 import { cluster } from "./rules/cluster";
-import { connecting } from "./rules/connecting";
-import { connectionHabits } from "./rules/connection-habits";
+import { refusedLogins, refusedSockets } from "./rules/connecting";
+import { leaks, unusedConnections } from "./rules/connection-habits";
 import { containers } from "./rules/containers";
 import { declarations } from "./rules/declarations";
+import { deliveryTags } from "./rules/delivery-tags";
+import { earlyEnds } from "./rules/early-ends";
 import { idleConsumers } from "./rules/idle-consumers";
-import { lostMessages } from "./rules/lost-messages";
+import { republishLoops, requeueLoops } from "./rules/loops";
+import { autoAckCrashes, lostMessages } from "./rules/lost-messages";
 import { messageContents } from "./rules/message-contents";
 import { policies } from "./rules/policies";
 import { prefetch } from "./rules/prefetch";
 import { priorities } from "./rules/priorities";
 import { programErrors } from "./rules/program-errors";
-import { publishing } from "./rules/publishing";
+import { publishing, returnedMessages } from "./rules/publishing";
 import { replies } from "./rules/replies";
-import { routing } from "./rules/routing";
+import { fanoutKeys, routing } from "./rules/routing";
 import { tls } from "./rules/tls";
 import { SURPRISES } from "./surprises";
 
 const RULES: Rule[] = [
   // First, so that the others know whether a crash has been explained.
   programErrors,
-  acknowledgements,
+  deliveryTags,
+  missingAcks,
+  requeueLoops,
   brokerErrors,
   cluster,
-  connecting,
-  connectionHabits,
+  refusedSockets,
+  refusedLogins,
+  leaks,
+  unusedConnections,
+  earlyEnds,
   containers,
   declarations,
   lostMessages,
+  autoAckCrashes,
   messageContents,
   policies,
   prefetch,
   priorities,
   publishing,
+  republishLoops,
+  returnedMessages,
   replies,
+  fanoutKeys,
   routing,
   tls,
   // Last, since it speaks only where no other has.

@@ -6,17 +6,17 @@
 
 import { basename } from "pathe";
 import type { ProcessEnd, RuntimeName } from "../events/log-event";
+import { invariant } from "../text/invariant";
 import type { Timer } from "../time/clock";
 import { Children, type Lineage } from "./children";
+import { Effects } from "./effects";
 import type { Claimant } from "./files/claims";
-import { FileError } from "./files/errors";
 import { ProcessFiles } from "./files/process-files";
 import type { Host } from "./host";
 import { LIMITS } from "./limits";
 import type { Kernel } from "./kernel";
 import { ProcessSockets } from "./process-sockets";
 import type { Effect, FromProcess, Input, ToProcess } from "./protocol";
-import type { PipeEffect } from "./shared-pipes";
 import { isFatal } from "./signals";
 import { SIGNAL_EXIT_CODES, writeText, type Job, type Signal, type Stdio } from "./streams";
 import { traceToProject } from "./sources";
@@ -67,17 +67,15 @@ export class Process implements Job, Claimant {
   private workerState: Parameters<ProcessWorker["release"]>[0] = "unused";
   private readonly sockets: ProcessSockets;
   private readonly children: Children;
+  private readonly effects: Effects;
   private readonly usage: Usage;
-  private readonly cleanUps: (() => void)[] = [];
   private readonly bundlesSent = new Set<string>();
   private inputs: Input[] = [];
-  private effects: Effect[] = [];
   /** The one thing awaited: the launch, the watchdog, the end of a spin, or the next turn. */
   private timer: Timer;
   private wakeIsDue = false;
   private signalTimer: Timer | undefined;
   private releaseClock: (() => void) | undefined;
-  private readsStdin = false;
   private idleTurns = 0;
   private fileNews = false;
   private pidsVersion = -1;
@@ -102,6 +100,12 @@ export class Process implements Job, Claimant {
     this.files = new ProcessFiles(spec.host.files, pid, () => this.give());
     const { sockets, files } = this;
     this.children = new Children(kernel, { pid, spec, sockets, files, give: (input) => this.give(input) });
+    this.effects = new Effects(kernel, this, {
+      sockets,
+      children: this.children,
+      give: (input) => this.give(input),
+      lack: (what, error) => this.lack(what, error),
+    });
     this.timer = kernel.pace.soon(0, () => this.unlessPaused(() => void this.launch()));
   }
 
@@ -210,6 +214,7 @@ export class Process implements Job, Claimant {
   private beginTurn(message: ToProcess): void {
     const { pace, workers } = this.kernel;
     const seconds = pace.virtualTime ? LIMITS.virtualBusySeconds : LIMITS.liveBusySeconds;
+    invariant(this.state !== "ended", "a process that has ended gets no turn");
     this.state = "running";
     this.workerState = "busy";
     this.releaseClock ??= pace.hold();
@@ -223,7 +228,7 @@ export class Process implements Job, Claimant {
     if (this.state !== "running") return;
     if (message.type === "need") return void this.sendBundles(message.bundles);
     traceToProject(message, this.spec.host);
-    for (const effect of message.effects) this.effects.push(effect);
+    this.effects.add(message.effects);
     const limit = this.usage.countEffects(message.effects);
     if (limit) return this.abandonTurn(limit);
     const { pace, claims } = this.kernel;
@@ -269,6 +274,7 @@ export class Process implements Job, Claimant {
 
   private wait(until: number): void {
     const { clock } = this.kernel;
+    invariant(this.effects.areApplied, "a process waits only once all its effects are applied");
     this.state = "waiting";
     this.signalTimer?.cancel();
     this.signalTimer = undefined;
@@ -321,72 +327,15 @@ export class Process implements Job, Claimant {
     return pids.on(this.spec.host);
   }
 
-  /** Stops at an effect that lies in the future, and returns its time. */
+  /** Returns the time of the first effect that lies in the future. */
   private applyEffects(): number | undefined {
-    const { clock, activity } = this.kernel;
+    const { activity } = this.kernel;
     const before = { ...activity };
-    const effects = this.effects.splice(0);
-    let resumeAt: number | undefined;
-    for (const [index, effect] of effects.entries()) {
-      if (this.state === "ended") break;
-      if (effect.type === "clock" && effect.now > clock.now()) {
-        resumeAt = effect.now;
-        this.effects = effects.slice(index + 1);
-        break;
-      }
-      this.intercept(effect, effects[index + 1], () => this.apply(effect));
-    }
+    const resumeAt = this.effects.applyDue();
     if (activity.progress > before.progress) this.idleTurns = 0;
     const limit = this.usage.countMessages(activity.published - before.published);
     if (limit) this.exceed(limit);
     return resumeAt;
-  }
-
-  private apply(effect: Effect): void {
-    const { kernel, pid } = this;
-    const at = kernel.clock.now();
-    if (effect.type === "listen" || effect.type === "read-stdin") kernel.emit({ type: "process.listening", at, pid });
-    try {
-      if ("socket" in effect) this.sockets.apply(effect);
-      else if (effect.type === "output") {
-        kernel.onOutput(pid, effect.data);
-        this.spec.stdio[effect.stream].write(effect.data);
-      } else if (effect.type === "file") this.files.apply(effect.change);
-      else if (effect.type === "took") this.take(effect.claims);
-      else if (effect.type === "spawn") this.children.start(effect);
-      else if (effect.type === "pipe") this.usePipe(effect);
-      else if (effect.type === "kill") kernel.pids.kill(this.spec.host, effect.pid, effect.signal);
-      else if (effect.type === "read-stdin") this.readStdin();
-      else if (effect.type === "unsent") kernel.emit({ ...effect, type: "process.unsent", at, pid });
-      else if (effect.type === "unsupported") kernel.emit({ ...effect, type: "process.unsupported", at, pid });
-    } catch (error) {
-      // Output may be redirected to a file, so it can fill the disk too.
-      if (!(error instanceof FileError)) throw error;
-      this.exceed(error.message);
-    }
-  }
-
-  private take(claims: string[]): void {
-    if (this.kernel.claims.take(this, claims) && !this.files.hasMissed(claims)) return;
-    const reason = "another program changed or locked the same file during one long stretch of synchronous code";
-    this.lack("a shared file", new Error(`${reason}, which this sandbox cannot put in order. Await a timer first.`));
-  }
-
-  private usePipe(effect: PipeEffect): void {
-    const { kernel, pid } = this;
-    // Processes that pass work to each other are not going in circles.
-    if (effect.op === "write" || effect.op === "post") kernel.activity.progress++;
-    kernel.pipes.apply(effect, { pid, give: (input) => this.give(input), exceed: (limit) => this.exceed(limit) });
-  }
-
-  private readStdin(): void {
-    if (this.readsStdin) return;
-    this.readsStdin = true;
-    this.cleanUps.push(
-      this.spec.stdio.stdin.read((data) =>
-        this.give(data ? { type: "stdin", data: data.slice() } : { type: "stdin-end" }),
-      ),
-    );
   }
 
   /** `signal` is one that the runtime did not handle. */
@@ -397,7 +346,7 @@ export class Process implements Job, Claimant {
     this.state = "ended";
     this.timer.cancel();
     this.signalTimer?.cancel();
-    for (const cleanUp of this.cleanUps) cleanUp();
+    this.effects.close();
     this.worker?.release(this.workerState);
     this.sockets.closeAll();
     this.files.close();

@@ -1,4 +1,5 @@
 import TinyQueue from "tinyqueue";
+import { invariant } from "../text/invariant";
 import type { Clock, Timer } from "./clock";
 
 const START_MS = 1_767_258_000_000; // 2026-01-01 09:00 UTC
@@ -35,6 +36,7 @@ export class VirtualClock implements Clock {
     for (let next = this.timers.peek(); next && next.atMs <= limitMs; next = this.timers.peek()) {
       this.timers.pop();
       if (!next.callback) continue;
+      invariant(next.atMs >= this.nowMs, "virtual time never runs backwards");
       this.nowMs = next.atMs;
       next.callback();
       return true;

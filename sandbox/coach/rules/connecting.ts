@@ -35,21 +35,14 @@ function whyNobodyAnswered({
   };
 }
 
-export const connecting: Rule = ({ world, tell }) => {
+export const refusedSockets: Rule = ({ world, tell }) => {
   // A program that tries again until the broker is up is doing right, so a refusal counts only if it ends the program.
   const lastRefusal = new Recent<number | undefined, EventOf<"socket.refused"> | undefined>();
 
-  /** By container, the default user that it did not make. */
-  const unseeded = new Map<string, string | undefined>();
-
   return {
-    "container.changed": ({ container, defaultUserSkipped }) => void unseeded.set(container, defaultUserSkipped),
-    "container.removed": ({ container }) => void unseeded.delete(container),
     "socket.refused": (event) => lastRefusal.set(event.pid, event),
-    "connection.opened"({ pid, user }) {
-      lastRefusal.set(pid, undefined);
-      for (const [container, name] of unseeded) if (name === user) unseeded.delete(container);
-    },
+    "connection.opened": ({ pid }) => lastRefusal.set(pid, undefined),
+    "connection.refused": ({ pid }) => lastRefusal.set(pid, undefined),
 
     "process.ended"({ pid, error }) {
       const refusal = lastRefusal.get(pid);
@@ -64,9 +57,21 @@ export const connecting: Rule = ({ world, tell }) => {
           type === "broker.started" && refusal.reached && refusal.port === AMQP_PORT && !refusal.why,
       });
     },
+  };
+};
 
-    "connection.refused"({ reason, pid, user = "", vhost = "/", source, error }) {
-      lastRefusal.set(pid, undefined);
+export const refusedLogins: Rule = ({ world, tell }) => {
+  /** By container, the default user that it did not make. */
+  const unseeded = new Map<string, string | undefined>();
+
+  return {
+    "container.changed": ({ container, defaultUserSkipped }) => void unseeded.set(container, defaultUserSkipped),
+    "container.removed": ({ container }) => void unseeded.delete(container),
+    "connection.opened"({ user }) {
+      for (const [container, name] of unseeded) if (name === user) unseeded.delete(container);
+    },
+
+    "connection.refused"({ reason, user = "", vhost = "/", source, error }) {
       const isMendedBy = (event: LogEvent): boolean =>
         event.type === "connection.opened" && event.user === user && event.vhost === vhost;
       const common = { severity: "error", source, subject: `${user} ${vhost}`, isMendedBy } as const;

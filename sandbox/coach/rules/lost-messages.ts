@@ -23,7 +23,6 @@ function timesRejected({ properties }: Published): number {
 }
 
 export const lostMessages: Rule = ({ world, tell, explain, findMessage }) => {
-  const lastAutoAck = new Recent<number | undefined, EventOf<"message.delivered">>();
   /** A message may be lost long after its publisher has gone. */
   let lastPublisher: Library | undefined;
 
@@ -89,7 +88,13 @@ export const lostMessages: Rule = ({ world, tell, explain, findMessage }) => {
         isMendedBy: (later) => "unacked" in later && later.queue === queue && later.unacked + later.ready === 0,
       });
     },
+  };
+};
 
+export const autoAckCrashes: Rule = ({ world, tell }) => {
+  const lastAutoAck = new Recent<number | undefined, EventOf<"message.delivered">>();
+
+  return {
     "message.delivered"(event) {
       if (!event.autoAck || findQueue(world, event)?.declared.exclusive !== false) return;
       lastAutoAck.set(world.connections.get(event.connection)?.opened.pid, event);

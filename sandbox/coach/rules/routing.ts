@@ -5,8 +5,8 @@ import type { LogEvent } from "../../events/log-event";
 import { matches, whyMatchesAll } from "../../world/causes/near-misses";
 import { NOTHING_IS_STORED, whyUnrouted } from "../../world/causes/unrouted";
 import { code, example } from "../../world/causes/wording";
-import { findQueue, libraryOf, vhostIn, type Binding, type Exchange, type Published } from "../../world/world";
-import type { Rule } from "../rule";
+import { findQueue, libraryOf, vhostIn, type Binding, type Published, type World } from "../../world/world";
+import type { Advice, Rule } from "../rule";
 
 const REMEMBERED_DROPS = 20;
 const LATE_MS = 60_000;
@@ -22,36 +22,55 @@ function arrivalOf(dropped: Published): (event: LogEvent) => boolean {
       : event.exchange === dropped.exchange && event.routingKey === dropped.routingKey);
 }
 
-export const routing: Rule = ({ world, tell, explain, retract }) => {
-  /** The latest messages that reached no queue, and have not been explained. */
-  let drops: Published[] = [];
-  const lateBindings = new Map<string, { binding: Binding; dropped: Published }>();
+function isRepeatOf(first: Published, next: Published): boolean {
+  return (
+    first.exchange === next.exchange && first.routingKey === next.routingKey && first.connection === next.connection
+  );
+}
 
-  function tellOfUnboundQueue(dropped: Published): void {
-    const { queues, exchanges } = vhostIn(world, dropped.vhost);
-    const exchange = exchanges.get(dropped.exchange);
-    const queue = [...queues.values()].find(({ declared, bindings, received }) => {
-      if (bindings.size > 0 || received > 0) return false;
-      const related =
-        [dropped.connection, exchange?.declared.connection].includes(declared.connection) || declared.serverNamed;
-      return declared.queue === dropped.routingKey || (exchange?.bindings.size === 0 && related);
-    });
-    if (!queue) return;
-    tell({
-      id: "queue-not-bound",
-      subject: dropped.exchange,
-      title: "The queue is not bound to the exchange",
-      message:
-        `A message to ${code(dropped.exchange)} reached no queue, and ${code(queue.declared.queue)} has no binding. ${NOTHING_IS_STORED} Bind the queue.` +
-        example(libraryOf(world, queue.declared), "bind"),
-      source: queue.declared.source,
-      isMendedBy: arrivalOf(dropped),
-    });
-  }
+function unboundQueue(world: World, dropped: Published): Advice | undefined {
+  const { queues, exchanges } = vhostIn(world, dropped.vhost);
+  const exchange = exchanges.get(dropped.exchange);
+  const queue = [...queues.values()].find(({ declared, bindings, received }) => {
+    if (bindings.size > 0 || received > 0) return false;
+    const related =
+      [dropped.connection, exchange?.declared.connection].includes(declared.connection) || declared.serverNamed;
+    return declared.queue === dropped.routingKey || (exchange?.bindings.size === 0 && related);
+  });
+  if (!queue) return undefined;
+  return {
+    id: "queue-not-bound",
+    subject: dropped.exchange,
+    title: "The queue is not bound to the exchange",
+    message:
+      `A message to ${code(dropped.exchange)} reached no queue, and ${code(queue.declared.queue)} has no binding. ${NOTHING_IS_STORED} Bind the queue.` +
+      example(libraryOf(world, queue.declared), "bind"),
+    source: queue.declared.source,
+    isMendedBy: arrivalOf(dropped),
+  };
+}
 
-  function fanoutIgnoredKey(event: Published, exchange: Exchange): void {
+function lateSubscriber(dropped: Published): Advice {
+  return {
+    id: "late-subscriber",
+    severity: "tip",
+    subject: dropped.exchange,
+    title: "The subscriber missed earlier messages",
+    message:
+      `A message was published to ${code(dropped.exchange)} before this queue was bound. ${NOTHING_IS_STORED} Start the subscriber ` +
+      "first, or give it a durable, named queue that collects messages while it is away.",
+    source: dropped.source,
+    isMendedBy: arrivalOf(dropped),
+  };
+}
+
+export const fanoutKeys: Rule = ({ world, tell }) => ({
+  "message.published"(event) {
+    if (event.routingKey === "" || event.deadLetterOf || libraryOf(world, event)?.isFramework) return;
+    const exchange = vhostIn(world, event.vhost).exchanges.get(event.exchange);
+    if (exchange?.declared.exchangeType !== "fanout") return;
     const keys = [...exchange.bindings].map(({ key }) => key);
-    if (event.routingKey === "" || !keys.includes(event.routingKey)) return;
+    if (!keys.includes(event.routingKey)) return;
     const other = [...exchange.bindings].find(({ key, to }) => ![event.routingKey, "", to.name].includes(key));
     if (!other) return;
     tell({
@@ -63,26 +82,27 @@ export const routing: Rule = ({ world, tell, explain, retract }) => {
         "A fanout exchange copies to every bound queue. To choose by key, use a direct or topic exchange.",
       source: exchange.declared.source,
     });
+  },
+});
+
+export const routing: Rule = ({ world, tell, explain, retract }) => {
+  /** The latest messages that reached no queue, and have not been explained. */
+  let drops: Published[] = [];
+  const lateBindings = new Map<string, { binding: Binding; dropped: Published }>();
+
+  function tellOfUnboundQueue(dropped: Published): void {
+    const advice = unboundQueue(world, dropped);
+    if (advice) tell(advice);
   }
 
   return {
     "message.published"(event) {
       const exchange = vhostIn(world, event.vhost).exchanges.get(event.exchange);
       if (event.deadLetterOf || libraryOf(world, event)?.isFramework) return;
-      if (exchange?.declared.exchangeType === "fanout" && event.routingKey !== "") fanoutIgnoredKey(event, exchange);
       if (event.queues.length > 0 || event.mandatory) return;
       const about = { subject: `${event.exchange} ${event.routingKey}`, isMendedBy: arrivalOf(event) };
       if (event.exchange === "") return void explain(whyUnrouted(world, event), about);
-      if (
-        !exchange ||
-        drops.some(
-          (drop) =>
-            drop.exchange === event.exchange &&
-            drop.routingKey === event.routingKey &&
-            drop.connection === event.connection,
-        )
-      )
-        return;
+      if (!exchange || drops.some((drop) => isRepeatOf(drop, event))) return;
       drops = [...drops.slice(1 - REMEMBERED_DROPS), event];
       explain(whyUnrouted(world, event), about);
     },
@@ -120,17 +140,7 @@ export const routing: Rule = ({ world, tell, explain, retract }) => {
         if (now - binding.at < IDLE_MS) continue;
         lateBindings.delete(exchange);
         if (findQueue(world, { vhost: binding.vhost, queue: binding.to.name })?.received !== 0) continue;
-        tell({
-          id: "late-subscriber",
-          severity: "tip",
-          subject: exchange,
-          title: "The subscriber missed earlier messages",
-          message:
-            `A message was published to ${code(exchange)} before this queue was bound. ${NOTHING_IS_STORED} Start the subscriber ` +
-            "first, or give it a durable, named queue that collects messages while it is away.",
-          source: dropped.source,
-          isMendedBy: arrivalOf(dropped),
-        });
+        tell(lateSubscriber(dropped));
       }
     },
   };

@@ -4,70 +4,75 @@ import type { Note } from "../../events/note";
 import type { BrokerSocketListener, FileUpdates, LiveMachine, TerminalListener, Unsubscribe } from "../shared/api";
 import type { LiveSession, Notice } from "../worker/live-session";
 
-/** The page's half of a `LiveMachine`. Calls go out on one port and notices come in on the other, each in order. */
-export function connectLiveMachine(calls: MessagePort, notices: MessagePort): LiveMachine {
-  const session = wrap<LiveSession>(calls);
-  const awaitingSnapshot = new Map<number, (events: LogEvent[]) => void>();
-  const eventListeners = new Map<number, (events: LogEvent[]) => void>();
-  const noteListeners = new Map<number, (notes: Note[]) => void>();
-  const fileListeners = new Map<number, (updates: FileUpdates) => void>();
-  const terminals = new Map<number, TerminalListener>();
-  const sockets = new Map<number, BrokerSocketListener>();
-  let notes: Note[] = [];
-  let lastId = 0;
+/** Who in the page waits for which notice, by the page's own number. */
+class Listeners {
+  readonly awaitingSnapshot = new Map<number, (events: LogEvent[]) => void>();
+  readonly ofEvents = new Map<number, (events: LogEvent[]) => void>();
+  readonly ofNotes = new Map<number, (notes: Note[]) => void>();
+  readonly ofFiles = new Map<number, (updates: FileUpdates) => void>();
+  readonly terminals = new Map<number, TerminalListener>();
+  readonly sockets = new Map<number, BrokerSocketListener>();
+  notes: Note[] = [];
+  private lastId = 0;
 
-  function register<Listener>(listeners: Map<number, Listener>, listener: Listener): number {
-    listeners.set(++lastId, listener);
-    return lastId;
+  register<Listener>(listeners: Map<number, Listener>, listener: Listener): number {
+    listeners.set(++this.lastId, listener);
+    return this.lastId;
   }
 
-  function forget(id: number): Unsubscribe {
-    const everywhere = [awaitingSnapshot, eventListeners, noteListeners, fileListeners, terminals, sockets];
+  forget(id: number): Unsubscribe {
+    const everywhere = [this.awaitingSnapshot, this.ofEvents, this.ofNotes, this.ofFiles, this.terminals, this.sockets];
     return () => everywhere.forEach((listeners) => listeners.delete(id));
   }
 
-  function close(id: number): void {
-    forget(id)();
-    void session.close(id);
-  }
-
-  function receive(notice: Notice): void {
+  receive(notice: Notice): void {
     switch (notice.type) {
       case "snapshot": {
-        const listener = awaitingSnapshot.get(notice.id);
-        if (listener) eventListeners.set(notice.id, listener);
+        const listener = this.awaitingSnapshot.get(notice.id);
+        if (listener) this.ofEvents.set(notice.id, listener);
         return listener?.(notice.events);
       }
       case "events":
-        return eventListeners.forEach((listener) => listener(notice.events));
+        return this.ofEvents.forEach((listener) => listener(notice.events));
       case "notes":
-        notes = notice.notes;
-        return noteListeners.forEach((listener) => listener(notes));
+        this.notes = notice.notes;
+        return this.ofNotes.forEach((listener) => listener(this.notes));
       case "files":
-        return fileListeners.forEach((listener) => listener(notice.updates));
+        return this.ofFiles.forEach((listener) => listener(notice.updates));
       case "output":
-        return terminals.get(notice.id)?.output(notice.text);
+        return this.terminals.get(notice.id)?.output(notice.text);
       case "running":
-        return terminals.get(notice.id)?.running(notice.command);
+        return this.terminals.get(notice.id)?.running(notice.command);
       case "socket":
-        return notice.bytes ? sockets.get(notice.id)?.data(notice.bytes) : sockets.get(notice.id)?.closed();
+        return notice.bytes ? this.sockets.get(notice.id)?.data(notice.bytes) : this.sockets.get(notice.id)?.closed();
     }
   }
+}
 
-  notices.addEventListener("message", ({ data }: MessageEvent<Notice>) => receive(data));
+/** The page's half of a `LiveMachine`. Calls go out on one port and notices come in on the other, each in order. */
+export function connectLiveMachine(calls: MessagePort, notices: MessagePort): LiveMachine {
+  const session = wrap<LiveSession>(calls);
+  const listeners = new Listeners();
+
+  function close(id: number): void {
+    listeners.forget(id)();
+    void session.close(id);
+  }
+
+  notices.addEventListener("message", ({ data }: MessageEvent<Notice>) => listeners.receive(data));
   notices.start();
 
   return {
     onEvents(listener) {
-      const id = register(awaitingSnapshot, listener);
+      const id = listeners.register(listeners.awaitingSnapshot, listener);
       void session.sendSnapshot(id);
-      return forget(id);
+      return listeners.forget(id);
     },
     onNotes(listener) {
-      listener(notes);
-      return forget(register(noteListeners, listener));
+      listener(listeners.notes);
+      return listeners.forget(listeners.register(listeners.ofNotes, listener));
     },
-    onFiles: (listener) => forget(register(fileListeners, listener)),
+    onFiles: (listener) => listeners.forget(listeners.register(listeners.ofFiles, listener)),
     manage: (request) => session.manage(request),
     cutConnection: (connection) => void session.cutConnection(connection),
     restartBroker: () => void session.restartBroker(),
@@ -79,7 +84,7 @@ export function connectLiveMachine(calls: MessagePort, notices: MessagePort): Li
     },
     updateFiles: (updates) => void session.updateFiles(updates),
     openTerminal(listener) {
-      const id = register(terminals, listener);
+      const id = listeners.register(listeners.terminals, listener);
       void session.openTerminal(id);
       return {
         input: (keys) => void session.input(id, keys),
@@ -89,7 +94,7 @@ export function connectLiveMachine(calls: MessagePort, notices: MessagePort): Li
       };
     },
     openBrokerSocket(label, listener) {
-      const id = register(sockets, listener);
+      const id = listeners.register(listeners.sockets, listener);
       void session.openSocket(id, label);
       return { send: (bytes) => void session.send(id, bytes), close: () => close(id) };
     },

@@ -10,18 +10,32 @@ export function matches(type: ExchangeType, binding: Pick<Binding, "key" | "argu
   return explainBinding(type, binding, { routingKey: message.routingKey, headers: message.properties.headers }).matches;
 }
 
+/** A message's key beside a binding that did not take it. */
+interface Comparison {
+  type: ExchangeType;
+  binding: Binding;
+  message: Published;
+  wouldMatch: (pattern: string, sent?: string) => boolean;
+  missed: (id: string, title: string, why: string, sources?: Cause["sources"]) => Cause;
+}
+
 function nearKey(world: World, type: ExchangeType, binding: Binding, message: Published): Cause | undefined {
   const { key } = binding;
   const { routingKey } = message;
   const wouldMatch = (pattern: string, sent = routingKey): boolean =>
     matches("topic", { ...binding, key: pattern }, { ...message, routingKey: sent });
-  const missed = (id: string, title: string, why: string, sources = [binding.source]): Cause => ({
+  const missed = (id: string, title: string, why: string, sources: Cause["sources"] = [binding.source]): Cause => ({
     id,
     title,
     message: `Routing key ${code(routingKey)} did not match the binding ${code(key)}, so ${message.queues.length > 0 ? `${code(binding.to.name)} did not get the message` : "the message was dropped"}.${why}`,
     sources,
   });
-  const both = [message.source, binding.source];
+  const comparison = { type, binding, message, wouldMatch, missed };
+  return misusedWildcard(comparison) ?? mistakenKey(world, comparison);
+}
+
+function misusedWildcard({ type, binding: { key }, message, wouldMatch, missed }: Comparison): Cause | undefined {
+  const { routingKey } = message;
   const widened = key.replaceAll("*", "#");
 
   if (type === "direct" && /[*#]/.test(key) && wouldMatch(widened)) {
@@ -53,6 +67,13 @@ function nearKey(world: World, type: ExchangeType, binding: Binding, message: Pu
       [message.source],
     );
   }
+  return undefined;
+}
+
+function mistakenKey(world: World, { type, binding, message, wouldMatch, missed }: Comparison): Cause | undefined {
+  const { key } = binding;
+  const { routingKey } = message;
+  const both = [message.source, binding.source];
   if (key === "") {
     return missed(
       "key-mismatch",
