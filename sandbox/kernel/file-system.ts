@@ -22,6 +22,10 @@ export class FileSystem extends FileTree {
     super(new Inode(disk.nextId(), "folder", new Volume(disk.nextId()), disk.clock.now()));
   }
 
+  get volumes(): Volume[] {
+    return [this.root.volume, ...[...this.mounts.values()].map(({ inode }) => inode.volume)];
+  }
+
   /** Hears of each path that is written, made or removed, by whichever host. */
   subscribe(listener: FileListener): () => void {
     const watcher = ({ inode, name, author, onlyLocks }: InodeChange): void => {
@@ -31,7 +35,7 @@ export class FileSystem extends FileTree {
         for (const changed of [path, ...moved]) listener({ path: changed }, author);
       }
     };
-    const volumes = [this.root.volume, ...[...this.mounts.values()].map(({ inode }) => inode.volume)];
+    const { volumes } = this;
     for (const volume of volumes) volume.watchers.add(watcher);
     return () => volumes.forEach((volume) => volume.watchers.delete(watcher));
   }

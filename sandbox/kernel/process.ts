@@ -119,6 +119,10 @@ export class Process implements Job, Claimant {
     return this.idleTurns > 20;
   }
 
+  get volumes(): Claimant["volumes"] {
+    return this.spec.host.files.volumes;
+  }
+
   signal(signal: Signal, { alone = false, ifHandled = false }: SignalOptions = {}): void {
     const { state, kernel } = this;
     if (state === "ended") return;

@@ -196,6 +196,20 @@ describe("in a live terminal", () => {
     expect((await run("node busy & sleep 0.05; node other; wait; ls")).stdout).toBe("a\nb\n");
   });
 
+  test("programs that cannot wait take no turns with those of a container that has none of their files", async () => {
+    const arrived = new Set<Script>();
+    // Neither ends its turn until both have begun theirs.
+    async function hasty(script: Script) {
+      await script.link.claimAhead();
+      arrived.add(script);
+      await expect.poll(() => arrived.size, { timeout: 30_000 }).toBe(2);
+      script.print("met");
+    }
+    const { run } = scriptedMachine({ hasty }, "live");
+    const { stdout } = await run("docker run node:22 node hasty & docker run node:22 node hasty; wait");
+    expect(stdout).toBe("met\nmet\n");
+  });
+
   test("one that could not wait, and was too late, is ended and not blamed", async () => {
     const { run, events } = scriptedMachine(
       {

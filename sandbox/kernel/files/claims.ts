@@ -7,6 +7,7 @@
 
 import type { Clock, Timer } from "../../time/clock";
 import type { Workers } from "../workers";
+import type { Volume } from "./inode";
 import { ANY_CLAIM } from "./protocol";
 
 /** With the watchdog's head start, about a second on an idle computer, and longer on a busy one. */
@@ -16,6 +17,8 @@ const REFRESH_MS = 25;
 
 /** One process, for the length of a turn. */
 export interface Claimant {
+  /** Those that its host shows. It can share nothing with a process that has none of them. */
+  readonly volumes: readonly Volume[];
   /** Brings its files up to date, and tells it what it holds. */
   answer(held: string[]): void;
 }
@@ -82,6 +85,7 @@ export class Claims {
       if (other === claimant || held.size === 0) return true;
       if (keys.some((key) => key !== ANY_CLAIM && held.has(key))) return false;
       if (turn.isTooLong || !(held.has(ANY_CLAIM) || keys.includes(ANY_CLAIM))) return true;
+      if (!other.volumes.some((volume) => claimant.volumes.includes(volume))) return true;
       turn.patience ??= this.workers.watchdog(PATIENCE_SECONDS, () => (turn.isTooLong = true), { fair: true });
       return false;
     });
