@@ -18,6 +18,8 @@ const DOCKERFILE = /^(Dockerfile|Containerfile)(\..+)?$|\.dockerfile$/i;
 const INSTALL = /\b(?:(pip3?) install|npm (?:install|i|add))\b([^&;|\n]*)/g;
 const OPTION_WITH_VALUE =
   /^(-[rceift]|--(requirement|constraint|editable|(extra-)?index-url|find-links|target|prefix|registry|trusted-host|(default-)?timeout|omit|only))$/;
+/** People often list these among what their program needs. */
+const LINTER = /^(@typescript-eslint\/|eslint|prettier)/;
 /** A program's own code, as against the settings of a linter or a test runner. */
 const PROGRAM_SOURCE = /(^|\/)(?!\.|.*\.config\.)[^/]*\.[cm]?[jt]s$/;
 
@@ -75,7 +77,9 @@ export class ProjectManifests {
     const { dependencies = {}, devDependencies = {} } = manifest;
     const isUsed = this.usageIn(dirname(file), manifest);
     const requirements = Object.entries({ ...devDependencies, ...dependencies })
-      .filter(([name]) => (STOOD_IN_FOR.test(name) || !(name in dependencies) ? isUsed(name) : true))
+      .filter(([name]) =>
+        STOOD_IN_FOR.test(name) || LINTER.test(name) || !(name in dependencies) ? isUsed(name) : true,
+      )
       .map(([name, range]) => `${name}@${range}`);
     return [
       { file, registry: "npm", requirements, projectLock: this.textAt(join(dirname(file), "package-lock.json")) },

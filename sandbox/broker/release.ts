@@ -11,6 +11,8 @@ export interface Release {
   name: ReleaseName;
   version: string;
   quorumMachineVersion: number;
+  /** The smallest `frame_max` that a client may ask for. */
+  minFrameBytes: number;
   /** Whether deprecated features work unless `permits` says otherwise. */
   permitsDeprecated: boolean;
   /** The settings `deprecated_features.permit.*`. */
@@ -41,6 +43,7 @@ export const RELEASES: Record<ReleaseName, Release> = {
     name: "4.2",
     version: "4.2.5",
     quorumMachineVersion: 7,
+    minFrameBytes: 8192,
     permitsDeprecated: true,
     permits: {},
     quorumArguments: [],
@@ -58,6 +61,7 @@ export const RELEASES: Record<ReleaseName, Release> = {
     name: "4.3",
     version: "4.3.5",
     quorumMachineVersion: 8,
+    minFrameBytes: 8192,
     permitsDeprecated: false,
     permits: {},
     quorumArguments: ["consumer-timeout", ...RETRY_KEYS].map((key) => `x-${key}`),
@@ -78,7 +82,10 @@ export const DEFAULT_RELEASE = RELEASES["4.2"];
 /** What runs for an image's tag, such as `4.2.5-management`. One that names no minor release means the newest. */
 export function releaseFor(tag: string): Release {
   const [, major = Infinity, minor = Infinity] = /^(\d+)(?:\.(\d+))?/.exec(tag) ?? [];
-  return RELEASES[(Number(major) - 4 || Number(minor) - 3) < 0 ? "4.2" : "4.3"];
+  const isBefore = (fourPoint: number): boolean => (Number(major) - 4 || Number(minor) - fourPoint) < 0;
+  // The clients of its time ask for frames that later releases refuse.
+  if (isBefore(1)) return { ...RELEASES["4.2"], minFrameBytes: 4096 };
+  return RELEASES[isBefore(3) ? "4.2" : "4.3"];
 }
 
 /** The release as a `rabbitmq.conf` changes it. */

@@ -147,7 +147,9 @@ export class Container {
     const { notice } = this.spec.image.base;
     if (notice) this.guest.notify(notice);
     const job = (this.job = this.launch({
-      stdin: stdin ?? (this.spec.openStdin ? Object.assign(new Pipe(), { tty: this.spec.tty ?? false }) : NO_INPUT),
+      stdin:
+        stdin ??
+        (this.spec.openStdin || this.spec.tty ? Object.assign(new Pipe(), { tty: this.spec.tty ?? false }) : NO_INPUT),
       stdout: this.output("stdout"),
       stderr: this.output("stderr"),
     }));

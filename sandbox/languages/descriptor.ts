@@ -30,6 +30,8 @@ export interface LanguageDescriptor {
     name: string;
     /** The version that runs here, whatever the tag. */
     version: string;
+    /** The variable in which the image gives the version of its tag. */
+    versionVariable: string;
     /** Those that an image without the language lacks. The first runs when no other is asked for. */
     commands: string[];
     /** What `apt-get install` or `apk add` calls it. */

@@ -30,6 +30,7 @@ export const javascript: LanguageDescriptor = {
   image: {
     name: "node",
     version: "22",
+    versionVariable: "NODE_VERSION",
     commands: ["node", "npm", "npx", "yarn", "tsx", "ts-node", "nodemon"],
     systemPackage: /^(nodejs|npm)$/,
     localManifest: "package.json",

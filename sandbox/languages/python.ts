@@ -39,6 +39,7 @@ pip install -r requirements.txt`,
   image: {
     name: "python",
     version: "3.14",
+    versionVariable: "PYTHON_VERSION",
     commands: ["python3", "python", "pip", "pip3"],
     systemPackage: /^(python3?|py3)(-|$)/,
   },

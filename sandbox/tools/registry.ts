@@ -16,6 +16,7 @@ import { wget } from "./http/wget";
 import { consoleScript, packagesOf } from "./installing";
 import { LINK_TOOLS } from "./links";
 import { NETWORK_TOOLS } from "./network";
+import { nodemon, runWithNode } from "./nodemon";
 import { nest, npm, npx, tsc } from "./npm";
 import { openssl } from "./openssl/openssl";
 import { pip, python, virtualEnvironment } from "./pip";
@@ -25,7 +26,7 @@ import { rabbitmqPlugins } from "./rabbitmq-plugins";
 import { rabbitmqadmin } from "./rabbitmqadmin";
 import { bash, runFile } from "./scripts";
 import { sed } from "./sed";
-import { runWithNode, spawn } from "./spawn";
+import { spawn } from "./spawn";
 import { VARIABLE_TOOLS } from "./variables";
 
 /** Where people expect programs to be, a virtual environment's folder included. */
@@ -68,7 +69,7 @@ const TOOLS = new Map<string, Tool>(
     tsx: runWithNode,
     "ts-node": runWithNode,
     "ts-node-dev": runWithNode,
-    nodemon: runWithNode,
+    nodemon,
     which,
     type,
     command: (call: Call) =>

@@ -47,6 +47,45 @@ for method, _, body in channel.consume("orders"):
     channel.basic_ack(method.delivery_tag)`,
 };
 
+test("an image's old tag keeps what the packages of its time need, and a new one does not", async () => {
+  const files = {
+    "old.py": `import ast, asyncio, collections, pkgutil
+from cgi import parse_header
+loop = asyncio.get_event_loop()
+text = loop.run_until_complete(asyncio.sleep(0, "slept", loop=loop))
+word = ast.parse("'a'").body[0].value
+print(text, asyncio.Queue(2, loop=loop).maxsize, isinstance(word, ast.Str), isinstance(word, ast.Num), word.s)
+print(ast.dump(ast.Str("b")), isinstance({}, collections.Mapping), pkgutil.get_loader("none"), parse_header("a/b; C=d"))`,
+    "old.js": `require("amqplib").connect("amqp://localhost?frameMax=4096").then(
+  (connection) => connection.close().then(() => console.log("accepted")), () => console.log("refused"));`,
+  };
+  const python = (tag: string) => `docker run -v .:/lab python:${tag} python /lab/old.py`;
+  const node = (tag: string) =>
+    `docker run -d --name mq -p 5672:5672 rabbitmq:${tag} >id; sleep 6; node old.js; docker rm -f mq >id`;
+  const line = [python("3.8-slim"), python("3"), node("3-management"), node("4.1")].join("; ");
+  const [terminal] = (await sandbox.run(files, [line])).terminals;
+  expect(terminal).toMatchObject({
+    stdout: "slept 2 True False a\nConstant(value='b') True None ('a/b', {'c': 'd'})\naccepted\nrefused\n",
+    stderr: expect.stringContaining("No module named 'cgi'"),
+  });
+});
+
+test("nodemon takes its options and settings, and keeps its container up after a crash", async () => {
+  const files = {
+    "app.js": "console.log(process.env.MODE, process.argv.slice(2)); process.exit(1);",
+    "dev.json": '{ "exec": "node app.js", "env": { "MODE": "dev" } }',
+  };
+  const lines = [
+    "nodemon -L --watch src app.js -e js,json one; nodemon --config dev.json -- -L; echo $?",
+    "docker run -d --name app -v .:/app -w /app node:22 nodemon -x node app.js >id; sleep 1",
+    "docker logs app; docker stop app; docker inspect -f '{{.State.ExitCode}}' app",
+  ];
+  const [terminal] = (await sandbox.run(files, [lines.join("; ")])).terminals;
+  expect(terminal!.stdout).toMatch(
+    /^undefined \[ 'one' ]\ndev \[ '-L' ]\n1\nundefined \[]\n.*app crashed.*\napp\n143\n$/,
+  );
+});
+
 async function check(checks: Record<string, string>, language: Language = "python") {
   const bodies = Object.entries(checks).map(
     ([id, body]) => `check("${id}", { title: "It", points: 1 }, async (lab) => {${body}});`,

@@ -11,8 +11,8 @@ import { internalUser, type User } from "../users";
 import type { Vhost } from "../vhost";
 import type { Outbox } from "./outbox";
 
-/** The largest frame until another size is agreed, and the smallest that can be. */
-export const MIN_FRAME_BYTES = 8192;
+/** The largest frame until another size is agreed. */
+const FIRST_FRAME_BYTES = 8192;
 
 export const USUAL_MECHANISMS: readonly string[] = ["PLAIN", "AMQPLAIN", "ANONYMOUS"];
 
@@ -48,7 +48,7 @@ export class Handshake {
   mechanism = "";
   userName: string | undefined;
   vhostName: string | undefined;
-  frameMax = MIN_FRAME_BYTES;
+  frameMax = FIRST_FRAME_BYTES;
   channelMax = 0;
   heartbeatSeconds = 0;
   private readonly broker: Broker;
@@ -129,7 +129,8 @@ export class Handshake {
 
   private tune({ frameMax, channelMax, heartbeat }: Method<"connection.tune-ok">): void {
     const { limits } = this.broker;
-    this.frameMax = this.outbox.frameMax = negotiated("frame_max", frameMax, MIN_FRAME_BYTES, limits.frameBytes);
+    const { minFrameBytes } = this.node.release;
+    this.frameMax = this.outbox.frameMax = negotiated("frame_max", frameMax, minFrameBytes, limits.frameBytes);
     this.channelMax = negotiated("channel_max", channelMax, 1, limits.channelsPerConnection);
     this.heartbeatSeconds = heartbeat;
     this.stage = "opening";

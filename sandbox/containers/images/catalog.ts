@@ -31,7 +31,7 @@ const languageImages = LANGUAGES.map(descriptorOf).map(({ image, runtimeName }):
     const asked = /^[\d.]+/.exec(tag)?.[0] ?? image.version;
     const isSame = `${asked}.`.startsWith(`${image.version}.`) || image.version.startsWith(`${asked}.`);
     return {
-      config: { command: [image.commands[0]!] },
+      config: { command: [image.commands[0]!], env: { [image.versionVariable]: isSame ? image.version : asked } },
       commands: [...image.commands, ...systemCommands(tag)],
       notice: isSame ? undefined : `${runtimeName} ${image.version} runs here in place of ${image.name}:${tag}.`,
     };

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import importlib
 import io
 import logging
 import os
@@ -64,11 +65,18 @@ def _finalize() -> None:
     stdio.flush()
 
 
+def _suit_older_image() -> None:
+    major, minor, *_ = f"{os.environ.get('PYTHON_VERSION')}.".split(".")
+    if major == "3" and minor.isdecimal() and int(minor) < sys.version_info.minor:
+        importlib.import_module("_warren_older").restore(int(minor))
+
+
 def main() -> NoReturn:
     machine.launch.update(machine.read_mail()[0])
     os.environ.update(machine.launch["env"])
     inheritance.take_over()
     packages.begin()
+    _suit_older_image()
     time.tzset()
     random.seed()
     machine.chance.seed(machine.launch["seed"])
