@@ -32,7 +32,7 @@ export function Chapters({ next }: { next?: string }): ReactNode {
                     {lesson.title} {lesson.slug === next && <span className={styles.next}>Up next</span>}
                   </h3>
                   <p>{lesson.summary}</p>
-                  {needed.length > 0 && <small>Needs {needed.join(" · ")}</small>}
+                  {needed.length > 0 && <small>Needs: {needed.join(" · ")}</small>}
                 </div>
                 <small>{best?.maxScore ? `${best.score} / ${best.maxScore} points` : `${lesson.minutes} min`}</small>
               </SiteLink>

@@ -43,7 +43,7 @@ export function LiveTopology({ setup }: { setup: TopologySetup }): ReactNode {
 
   return (
     <>
-      <div className={styles.picture}>{machine && <Picture feed={machine} />}</div>
+      <div className={styles.picture}>{machine && <Picture feed={machine} publications={run.setup.publishes} />}</div>
       <div className={styles.publishes}>
         {setup.publishes.map((message, index) => (
           <Button

@@ -19,7 +19,7 @@ export function Tester(initial: PropsOf<"RoutingTester">): ReactNode {
   /** Focuses a field: 0 is the routing key, and the bindings follow. */
   function changeBindings(next: string[], field: number): void {
     flushSync(() => setBindings(next));
-    tester.current?.querySelectorAll("input")[field]?.focus();
+    tester.current?.querySelectorAll("textarea")[field]?.focus();
   }
 
   return (
@@ -67,14 +67,17 @@ function KeyField({
   onChange: (key: string) => void;
 }): ReactNode {
   return (
-    <label className={styles.field}>
+    <label className={styles.field} data-key={value}>
       <span>{label}</span>
-      <input
+      <textarea
+        rows={1}
+        aria-label={label}
         value={value}
         maxLength={MAX_KEY_LENGTH}
         spellCheck={false}
         autoCapitalize="off"
-        onChange={(event) => onChange(event.target.value)}
+        onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+        onChange={(event) => onChange(event.target.value.replaceAll("\n", ""))}
       />
     </label>
   );

@@ -35,6 +35,7 @@ test("live figures route as the broker does", async ({ page }) => {
   await page.goto("lessons/showcase/");
   const text = page.getByRole("article");
   const ready = (queue: string) => text.locator(`[data-queue="${queue}"] [data-count="ready"]`);
+  await expect(text.locator('[data-producer="by hand"]')).toBeVisible();
   await text.getByRole("button", { name: "Publish app.error" }).click();
   await text.getByRole("button", { name: "Publish app.info" }).click();
   await expect(ready("everything")).toHaveText("2");
@@ -43,7 +44,12 @@ test("live figures route as the broker does", async ({ page }) => {
   await expect(ready("everything")).toHaveText("0");
 
   await expect(text.getByText("Matches", { exact: true })).toHaveCount(1);
-  await text.getByLabel("Routing key", { exact: true }).fill("app.error");
+  const key = text.getByLabel("Routing key", { exact: true });
+  await key.fill("a.key.that.is.too.long.for.one.line.".repeat(4));
+  expect(
+    await key.evaluate((field) => [field.scrollWidth - field.clientWidth, field.scrollHeight - field.clientHeight]),
+  ).toEqual([0, 0]);
+  await key.fill("app.error");
   await expect(text.getByText("Matches", { exact: true })).toHaveCount(2);
   await text.getByRole("button", { name: "Add a binding" }).click();
   await page.keyboard.type("#");

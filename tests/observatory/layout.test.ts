@@ -47,18 +47,6 @@ test("a dozen queues are cards in a window, and lines in a lesson's pane", () =>
   expect(layOut(graph, LESSON_PANE).form).toBe("dense");
 });
 
-test("a figure that is short of width gives up its producer's column", () => {
-  const graph = graphAfter((vhost) => {
-    vhost.declareExchange({ name: "events", type: "topic" });
-    vhost.declareQueue({ name: "q" });
-    vhost.bind({ exchange: "events", to: { kind: "queue", name: "q" }, key: "payment.captured.*" });
-  });
-  const titlesAt = (width: number) =>
-    layOut(graph, { width, height: 238 }, "figure").headings.map(({ title }) => title);
-  expect(titlesAt(600)).toContain("Producers");
-  expect(titlesAt(340)).not.toContain("Producers");
-});
-
 test("an exchange with only dead letters to take stands level with the queues", () => {
   const graph = graphAfter((vhost) => {
     for (const name of ["a", "b", "c"])

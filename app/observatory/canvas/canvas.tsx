@@ -2,7 +2,7 @@ import { useMemo, useState, type ReactNode } from "react";
 import type { Program, Published } from "../../../sandbox/world/world";
 import type { Frame, Player } from "../player";
 import { destinationId, edgeId, filterGraph, limitGraph, nodeId, type Graph } from "../scene/graph";
-import { layOut } from "../scene/layout";
+import { layOut, layOutFigure, type Layout } from "../scene/layout";
 import { routeEdges } from "../scene/routes";
 import { isSelected, type Select, type Selection } from "../selection";
 import { useSize } from "../use-size";
@@ -10,7 +10,7 @@ import styles from "./canvas.module.css";
 import { describeGraph } from "./describe";
 import { EdgeLabels, Edges } from "./edges";
 import { Flows } from "./flows";
-import { FlightView } from "./flights";
+import { Flights } from "./flights";
 import { NodeView } from "./nodes";
 import { Replicas } from "./replicas";
 import { Viewport } from "./viewport";
@@ -55,7 +55,7 @@ export function Canvas({ player, frame, selection, onSelect, onKill }: CanvasPro
   const wanted = useMemo(() => filterGraph(frame.graph, canFilter ? filter : ""), [frame.graph, filter, canFilter]);
   const graph = useMemo(() => limitGraph(wanted), [wanted]);
   const layout = useMemo(
-    () => layOut(graph, size ?? UNMEASURED, isInteractive ? "pane" : "figure"),
+    () => (isInteractive ? layOut : layOutFigure)(graph, size ?? UNMEASURED),
     [graph, size, isInteractive],
   );
   const routes = useMemo(() => routeEdges(graph, layout), [graph, layout]);
@@ -65,7 +65,13 @@ export function Canvas({ player, frame, selection, onSelect, onKill }: CanvasPro
   const edges = { layout, routes, lit, onSelect };
 
   return (
-    <div ref={measure} className={styles.canvas} data-paused={frame.mode === "paused" || undefined}>
+    <div
+      ref={measure}
+      className={styles.canvas}
+      style={isInteractive || !size ? undefined : { minHeight: Math.ceil(layout.tightHeight * layout.scales.legible) }}
+      data-form={layout.form}
+      data-paused={frame.mode === "paused" || undefined}
+    >
       {graph.nodes.size > 0 && (
         <Viewport layout={layout} label={description.summary} hasControls={isInteractive}>
           <ul className="visually-hidden">
@@ -73,23 +79,14 @@ export function Canvas({ player, frame, selection, onSelect, onKill }: CanvasPro
               <li key={index}>{sentence}</li>
             ))}
           </ul>
-          {layout.headings.map(({ title, x, y }, index) => (
-            <span
-              key={index}
-              className={styles.heading}
-              style={{ translate: `calc(${x}px - 50%) ${y - 4}px` }}
-              aria-hidden
-            >
-              {title}
-            </span>
-          ))}
+          <Headings layout={layout} />
           <Replicas graph={graph} layout={layout} />
           <Edges {...edges} />
           <Flows flows={frame.flows} layout={layout} routes={routes} />
           <EdgeLabels {...edges} />
           {(["producer", "exchange", "queue", "consumer"] as const).flatMap((kind) =>
             [...graph.nodes.values()]
-              .filter((node) => node.kind === kind && layout.boxes.get(node.id)!.width > 0)
+              .filter((node) => node.kind === kind)
               .map((node) => (
                 <NodeView
                   key={node.id}
@@ -104,35 +101,47 @@ export function Canvas({ player, frame, selection, onSelect, onKill }: CanvasPro
                 />
               )),
           )}
-          {frame.flights
-            .filter((flight) => flight.startMs < frame.nowMs)
-            .map((flight) => (
-              <FlightView
-                key={flight.key}
-                flight={flight}
-                player={player}
-                route={flight.edge && routes.get(flight.edge.id)}
-                box={layout.boxes.get(flight.from)}
-                onSelect={onSelect}
-              />
-            ))}
+          <Flights player={player} frame={frame} layout={layout} routes={routes} onSelect={onSelect} />
         </Viewport>
       )}
-      {canFilter && (graph !== wanted || graph.nodes.size === 0) && (
-        <output className={styles.partial}>
-          {graph === wanted ? "Nothing has that name." : "Too much to draw: this is a part. Find the rest by name."}
-        </output>
-      )}
       {canFilter && (
-        <input
-          type="search"
-          className={styles.filter}
-          aria-label="Show only what is named"
-          placeholder="Find by name"
-          value={filter}
-          onChange={(event) => setFilter(event.target.value)}
-        />
+        <Finder text={filter} onChange={setFilter} isPartial={graph !== wanted} isEmpty={graph.nodes.size === 0} />
       )}
     </div>
+  );
+}
+
+function Headings({ layout }: { layout: Layout }): ReactNode {
+  return layout.headings.map(({ title, x, y }, index) => (
+    <span key={index} className={styles.heading} style={{ translate: `calc(${x}px - 50%) ${y - 4}px` }} aria-hidden>
+      {title}
+    </span>
+  ));
+}
+
+interface FinderProps {
+  text: string;
+  onChange: (text: string) => void;
+  isPartial: boolean;
+  isEmpty: boolean;
+}
+
+function Finder({ text, onChange, isPartial, isEmpty }: FinderProps): ReactNode {
+  return (
+    <>
+      {(isPartial || isEmpty) && (
+        <output className={styles.partial}>
+          {isPartial ? "Too much to draw: this is a part. Find the rest by name." : "Nothing has that name."}
+        </output>
+      )}
+      <input
+        type="search"
+        className={styles.filter}
+        aria-label="Show only what is named"
+        placeholder="Find by name"
+        value={text}
+        onChange={(event) => onChange(event.target.value)}
+      />
+    </>
   );
 }

@@ -21,7 +21,8 @@ export function describeGraph(graph: Graph): { summary: string; sentences: strin
   for (const edge of graph.edges.values()) {
     const to = graph.nodes.get(edge.to);
     if (!to) continue;
-    const keys = edge.kind === "binding" && edge.labels.length > 0 ? ` on ${edge.labels.join(" or ")}` : "";
+    const keys =
+      edge.kind === "binding" && edge.labels.length > 0 ? ` on ${edge.labels.join(" or ").replaceAll("\n", ", ")}` : "";
     clauses.set(edge.from, [...(clauses.get(edge.from) ?? []), `${VERBS[edge.kind]} ${nameOf(to)}${keys}`]);
   }
   const nodes = [...graph.nodes.values()];

@@ -1,8 +1,8 @@
 import { Check, Undo2, X } from "lucide-react";
 import { useLayoutEffect, useRef, useState, type ReactNode } from "react";
 import { shorten } from "../format";
-import type { Player } from "../player";
-import type { Box } from "../scene/layout";
+import type { Frame, Player } from "../player";
+import type { Box, Layout } from "../scene/layout";
 import type { Route } from "../scene/routes";
 import type { Flight } from "../scene/stage";
 import type { Select } from "../selection";
@@ -38,7 +38,7 @@ interface FlightViewProps {
 }
 
 /** React draws it once; the player's ticks move it. */
-export function FlightView({ flight, player, route, box, onSelect }: FlightViewProps): ReactNode {
+function FlightView({ flight, player, route, box, onSelect }: FlightViewProps): ReactNode {
   const element = useRef<HTMLSpanElement>(null);
   const [isAlone] = useState(() =>
     player.stage.flights.every((other) => other.edge?.id !== flight.edge?.id || other.message === flight.message),
@@ -78,4 +78,27 @@ export function FlightView({ flight, player, route, box, onSelect }: FlightViewP
       {word === undefined && preview}
     </span>
   );
+}
+
+interface FlightsProps {
+  player: Player;
+  frame: Frame;
+  layout: Layout;
+  routes: Map<string, Route>;
+  onSelect: Select | undefined;
+}
+
+export function Flights({ player, frame, layout, routes, onSelect }: FlightsProps): ReactNode {
+  return frame.flights
+    .filter((flight) => flight.startMs < frame.nowMs)
+    .map((flight) => (
+      <FlightView
+        key={flight.key}
+        flight={flight}
+        player={player}
+        route={flight.edge && routes.get(flight.edge.id)}
+        box={layout.boxes.get(flight.from)}
+        onSelect={onSelect}
+      />
+    ));
 }

@@ -4,21 +4,23 @@ import { classNames } from "../../ui/class-names";
 import { exchangeName } from "../format";
 import { formatNumber } from "../../../sandbox/text/quantities";
 import { BY_HAND, holdingOf } from "../../../sandbox/world/programs";
-import { queueFeatures } from "../model/features";
 import type { Program, Queue } from "../../../sandbox/world/world";
 import type { Frame } from "../player";
 import type { Node } from "../scene/graph";
 import type { Box } from "../scene/layout";
 import { restingAt } from "../scene/resting";
-import type { Form } from "../scene/shapes";
+import { charactersOf, FEATURE_CHARACTER, featuresShown, type Form } from "../scene/shapes";
 import { selectionOf, type Select } from "../selection";
 import { ExchangeGlyph, hueOf } from "./glyphs";
 import styles from "./nodes.module.css";
 
-const QUEUE_TILES: Record<Form, number> = { tall: 7, flat: 7, slim: 5, dense: 0 };
-const ICON_SIZES: Record<Form, number> = { tall: 19, flat: 19, slim: 16, dense: 13 };
+/** At most: a narrow card has fewer. */
+const QUEUE_TILES: Record<Form, number> = { tall: 7, flat: 7, slim: 5, dense: 0, figure: 7 };
+const TILE_WIDTH = 20;
+const CARD_PADDING = 14;
+const ICON_SIZES: Record<Form, number> = { tall: 19, flat: 19, slim: 16, dense: 13, figure: 19 };
 const HELD_TILES = 3;
-/** The characters of settings that fit on a queue's card. */
+/** The characters of settings that fit on a queue's card, unless it is narrow. */
 const FEATURE_ROOM = 26;
 
 const LOOKS = {
@@ -30,6 +32,7 @@ const LOOKS = {
     program: classNames(styles.plate, styles.slimPlate),
   },
   dense: { queue: styles.row, exchange: styles.badge, program: styles.row },
+  figure: { queue: classNames(styles.card, styles.figureCard), exchange: styles.badge, program: styles.badge },
 };
 
 function Tile({ message, onSelect }: { message: number; onSelect: Select | undefined }): ReactNode {
@@ -50,11 +53,10 @@ function Tile({ message, onSelect }: { message: number; onSelect: Select | undef
   );
 }
 
-function Features({ queue }: { queue: Queue }): ReactNode {
-  const features = queueFeatures(queue);
-  const widthOf = (count: number): number =>
-    features.slice(0, count).reduce((sum, { short }) => sum + short.length + 2, 0);
-  const shown = features.filter((_, index) => widthOf(index + 1) <= FEATURE_ROOM);
+function Features({ queue, form, width }: { queue: Queue; form: Form; width: number }): ReactNode {
+  const features = featuresShown(queue, form);
+  const room = Math.min(FEATURE_ROOM, (width - CARD_PADDING) / FEATURE_CHARACTER);
+  const shown = features.filter((_, index) => charactersOf(features.slice(0, index + 1)) <= room);
   return (
     <span className={styles.features}>
       {shown.map(({ short }) => (
@@ -65,15 +67,17 @@ function Features({ queue }: { queue: Queue }): ReactNode {
   );
 }
 
-function Counts({ queue }: { queue: Queue }): ReactNode {
+function Counts({ queue, hasConsumers }: { queue: Queue; hasConsumers: boolean }): ReactNode {
   return (
     <span className={styles.counts}>
       <span data-some={queue.ready > 0}>
         Ready <b data-count="ready">{queue.ready}</b>
       </span>
-      <span data-some={queue.unacked > 0}>
-        Unacked <b data-count="unacked">{queue.unacked}</b>
-      </span>
+      {hasConsumers && (
+        <span data-some={queue.unacked > 0}>
+          Unacked <b data-count="unacked">{queue.unacked}</b>
+        </span>
+      )}
     </span>
   );
 }
@@ -156,16 +160,22 @@ interface NodeViewProps {
   onPoint: (id: string | undefined) => void;
 }
 
-function Body({ node, frame, form, onSelect }: NodeViewProps): ReactNode {
+function Body({ node, box, frame, form, onSelect }: NodeViewProps): ReactNode {
   const dense = form === "dense";
   const name = <span className={styles.name}>{node.kind === "exchange" ? exchangeName(node.name) : node.name}</span>;
   if (node.kind === "queue") {
+    const tiles = Math.min(QUEUE_TILES[form], Math.floor(box.width / TILE_WIDTH) - 1);
     return (
       <>
         {name}
-        {!dense && <Slot id={node.id} queue={node.queue} tiles={QUEUE_TILES[form]} frame={frame} onSelect={onSelect} />}
-        <Counts queue={node.queue} />
-        {!dense && (node.gone ? <span className={styles.detail}>deleted</span> : <Features queue={node.queue} />)}
+        {!dense && <Slot id={node.id} queue={node.queue} tiles={tiles} frame={frame} onSelect={onSelect} />}
+        <Counts queue={node.queue} hasConsumers={form !== "figure"} />
+        {!dense &&
+          (node.gone ? (
+            <span className={styles.detail}>deleted</span>
+          ) : (
+            <Features queue={node.queue} form={form} width={box.width} />
+          ))}
       </>
     );
   }

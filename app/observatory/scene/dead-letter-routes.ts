@@ -1,5 +1,5 @@
 // Dead letters run against the flow. All lines to one exchange join a trunk beside its column, and reach it at the
-// shoulder, so they cross no exchange's name and a dozen of them read as one.
+// shoulder, so they cross no exchange's name and a dozen of them read as one. Lines that would cross go round instead.
 
 import { detours } from "./detours";
 import type { Edge } from "./graph";
@@ -40,10 +40,39 @@ function routeBack(edge: Edge, from: Box, to: Box, columns: Box[][], trunk: numb
   return { edge, path: rounded([...points, end]), middle, span: start.x - end.x, labelsEnd: middle };
 }
 
-export function routeDeadLetters(edges: Edge[], { boxes, columns }: Layout): Route[] {
+/** Out of the queue's far side, and over all that stands between it and the exchange. */
+function routeRound(edge: Edge, from: Box, to: Box, columns: Box[][], loop: number): Route {
+  const distance = (loop + 1) * TRUNK_SPACING;
+  const passed = columns.flat().filter(({ x }) => x >= to.x && x <= from.x);
+  const top = Math.min(...passed.map(({ y, above }) => y - above)) - distance;
+  // By the queue's corner, since its consumers' edges leave from its middle.
+  const start = { x: from.x + from.reach - 2, y: from.y - from.above + 9 };
+  const right = start.x + distance + 2;
+  const left = to.x - to.width / 2 - loop * TRUNK_SPACING;
+  const isCovered = passed.some(({ x, y }) => x === to.x && y < to.y);
+  const descent = isCovered
+    ? [
+        { x: left, y: top },
+        { x: left, y: to.y - 17 },
+        { x: to.x - 14, y: to.y - 17 },
+      ]
+    : [
+        { x: to.x, y: top },
+        { x: to.x, y: to.y - to.above },
+      ];
+  const middle = between({ x: right, y: top }, descent[0]!);
+  const path = rounded([start, { x: right, y: start.y }, { x: right, y: top }, ...descent]);
+  return { edge, path, middle, span: start.x - to.x, labelsEnd: middle };
+}
+
+export function routeDeadLetters(edges: Edge[], { boxes, columns, loops }: Layout): Route[] {
   const drawn = edges.filter(({ kind, from, to }) => kind === "dead-letter" && boxes.has(from) && boxes.has(to));
-  const targets = [...new Set(drawn.map(({ to }) => to))].sort((a, b) => boxes.get(a)!.y - boxes.get(b)!.y);
-  return drawn.map((edge) =>
-    routeBack(edge, boxes.get(edge.from)!, boxes.get(edge.to)!, columns, targets.indexOf(edge.to) % MAX_TRUNKS),
-  );
+  const direct = drawn.map(({ to }) => to).filter((to) => !loops.includes(to));
+  const targets = [...new Set(direct)].sort((a, b) => boxes.get(a)!.y - boxes.get(b)!.y);
+  return drawn.map((edge) => {
+    const [from, to] = [boxes.get(edge.from)!, boxes.get(edge.to)!];
+    return loops.includes(edge.to)
+      ? routeRound(edge, from, to, columns, loops.indexOf(edge.to))
+      : routeBack(edge, from, to, columns, targets.indexOf(edge.to) % MAX_TRUNKS);
+  });
 }

@@ -19,6 +19,7 @@ export interface Edge {
   to: string;
   /** All bindings between the same two nodes share an edge. */
   bindings: Binding[];
+  /** That of a headers binding has a line for each argument. */
   labels: string[];
   /** Nothing can pass now: its program has ended or has stopped consuming. */
   idle?: boolean;
@@ -39,7 +40,8 @@ function bindingLabel(binding: Binding, exchange: Exchange): string | undefined 
   if (exchangeType !== "headers") return binding.key === "" ? "''" : binding.key;
   const { "x-match": mode = "all", ...criteria } = binding.arguments;
   const pairs = Object.entries(criteria).map(([name, value]) => `${name}=${formatJson(value)}`);
-  return pairs.join(formatJson(mode).startsWith("any") ? " | " : " & ") || "no headers";
+  // With a single header, `all` and `any` mean the same.
+  return [...(pairs.length > 1 ? [`x-match=${formatJson(mode)}`] : []), ...pairs].join("\n") || "no headers";
 }
 
 /** The replicas of a service follow the first of them, in the order of their numbers. */

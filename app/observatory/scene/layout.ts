@@ -1,15 +1,15 @@
 // Four fixed columns, in the order a message travels. Queues keep the order of their declaration, and all else sits
 // level with its neighbours. A general graph layout would reshuffle the picture whenever a client came or went.
 
+import { loopTargets } from "./loops";
 import type { Edge, Graph, Node } from "./graph";
 import {
-  LABEL_HEIGHT,
   labelsOf,
   labelWidthOf,
+  laneHeights,
   MAX_TRUNKS,
   shapeOf,
   TRUNK_SPACING,
-  UNSEEN,
   type Form,
   type Shape,
 } from "./shapes";
@@ -36,13 +36,11 @@ export interface Layout extends Size {
   arrivals: Map<string, Edge[]>;
   /** The room that binding keys take before a queue. */
   labelWidth: number;
+  /** The exchanges whose dead letters come round over the top, from the innermost line outwards. */
+  loops: string[];
+  /** The height without what the viewport has to spare. */
+  tightHeight: number;
 }
-
-/**
- * A `pane` keeps a column for consumers before there are any, so that nothing shifts when the first arrives. A `figure`
- * in a text has none. A `narrow figure` gives its producer no room either: messages come in from the left.
- */
-type Use = "pane" | "figure" | "narrow figure";
 
 interface Column {
   kind: Node["kind"];
@@ -62,14 +60,14 @@ interface Links {
 /** Up to `always` queues are drawn as cards, and up to `ifLegible` where the whole picture stays legible. */
 const CARDS = { always: 10, ifLegible: 24 };
 const MARGIN = 10;
+const FIGURE_MARGIN = 6;
 const SCROLL_BAR = 12;
 const HEADING_HEIGHT = 18;
 /** In a pane the picture stays near the size of the text around it. It grows only with a window to itself. */
 const MAX_SCALES = { pane: 1.1, window: 1.35 };
 const WINDOW_HEIGHT = 450;
-const MIN_SCALES: Record<Form, number> = { tall: 0.6, flat: 0.6, slim: 0.72, dense: 0.75 };
+const MIN_SCALES: Record<Form, number> = { tall: 0.6, flat: 0.6, slim: 0.72, dense: 0.75, figure: 0.7 };
 const COMFORTABLE_SCALE = 0.9;
-const FIGURE_SCALE = 0.8;
 const MAX_STRETCH = 130;
 const MAX_DENSE_LABELS_WIDTH = 460;
 const MAX_EXCHANGE_DEPTH = 3;
@@ -132,31 +130,42 @@ function roomForLabels(nodes: Node[], links: Links, form: Form): number {
   );
 }
 
+/** Edges turn, and cross each other, before their labels begin. */
+function roomForArrivals(nodes: Node[], links: Links, form: Form, least: number): number {
+  const labels = roomForLabels(nodes, links, form);
+  if (form === "dense") return labels + 60;
+  if (labels === 0) return least;
+  return labels + (nodes.some(({ id }) => (links.arrivals.get(id)?.length ?? 0) > 1) ? 50 : 28);
+}
+
 function roomForTrunks({ edges }: Graph): number {
   const targets = new Set([...edges.values()].filter(({ kind }) => kind === "dead-letter").map(({ to }) => to));
   return Math.min(MAX_TRUNKS, targets.size) * TRUNK_SPACING;
 }
 
-function columnsOf(graph: Graph, links: Links, form: Form, use: Use): Column[] {
+function columnsOf(graph: Graph, links: Links, form: Form): Column[] {
   const ofKind = (kind: Node["kind"]): Node[] => [...graph.nodes.values()].filter((node) => node.kind === kind);
   function column(kind: Node["kind"], title: string, before: number, nodes = ofKind(kind)): Column {
     return { kind, title, nodes, before, shape: shapeOf(kind, form, nodes) };
   }
   const isDense = form === "dense";
+  const isUpright = form === "tall" || form === "figure";
+  const forks = ofKind("producer").some(({ id }) => (links.departures.get(id)?.length ?? 0) > 1);
   const trunks = roomForTrunks(graph);
   const exchanges = exchangeColumns(ofKind("exchange"), [...graph.edges.values()]).map((nodes, level) =>
     level === 0
-      ? column("exchange", "Exchanges", form === "tall" ? 6 : 24, nodes)
-      : column("exchange", "", trunks + Math.max(6, roomForLabels(nodes, links, form) - 8), nodes),
+      ? column("exchange", "Exchanges", isUpright && !forks ? 6 : 24, nodes)
+      : column("exchange", "", trunks + roomForArrivals(nodes, links, form, 6), nodes),
   );
-  const producers = column("producer", "Producers", 0);
-  if (use === "narrow figure") Object.assign(producers, { title: "", shape: UNSEEN });
-  const consumers = column("consumer", "Consumers", form === "tall" ? 18 : 50);
+  const producers = column("producer", form === "figure" ? "Producer" : "Producers", 0);
+  const consumers = column("consumer", "Consumers", isUpright ? 18 : 50);
+  // A pane keeps columns for programs before there are any, so that nothing shifts when the first arrives.
+  const awaitsPrograms = !isDense && form !== "figure";
   return [
-    ...(producers.nodes.length > 0 || !isDense ? [producers] : []),
+    ...(producers.nodes.length > 0 || awaitsPrograms ? [producers] : []),
     ...exchanges,
-    column("queue", "Queues", trunks + Math.max(24, roomForLabels(ofKind("queue"), links, form) + (isDense ? 60 : 8))),
-    ...(consumers.nodes.length > 0 || (use === "pane" && !isDense) ? [consumers] : []),
+    column("queue", "Queues", trunks + roomForArrivals(ofKind("queue"), links, form, 24)),
+    ...(consumers.nodes.length > 0 || awaitsPrograms ? [consumers] : []),
   ];
 }
 
@@ -169,7 +178,7 @@ function stack(
   order: string[],
 ): { top: number; height: number } {
   const { arrivals, departures } = links;
-  const gap = { tall: 10, flat: 8, slim: 4, dense: 5 }[form];
+  const gap = { tall: 10, flat: 8, slim: 4, dense: 5, figure: 14 }[form];
   const nodesOf = (kind: Node["kind"]): Node[] =>
     columns.flatMap((column) => (column.kind === kind ? column.nodes : []));
 
@@ -184,7 +193,7 @@ function stack(
     const readersHeight = sum(
       readers.map((edge) => boxes.get(edge.to)!).map(({ above, below }) => above + below + gap),
     );
-    const labelsHeight = form === "dense" ? 0 : labelsBefore(queue, links, form).length * LABEL_HEIGHT;
+    const labelsHeight = form === "dense" ? 0 : sum(laneHeights(arrivals.get(queue.id) ?? [], 0));
     const band = Math.max(Math.max(box.above + box.below, labelsHeight) + gap, readersHeight);
     box.y = bottom + band / 2;
     bottom += band;
@@ -217,57 +226,66 @@ function stack(
   return { top, height: bottom - top };
 }
 
-function layOutAs(form: Form, graph: Graph, viewport: Size, use: Use): Layout {
+function layOutAs(form: Form, graph: Graph, viewport: Size): Layout {
   const forward = [...graph.edges.values()].filter(
     (edge) => edge.kind !== "dead-letter" && graph.nodes.has(edge.from) && graph.nodes.has(edge.to),
   );
   const links = { arrivals: groupBy(forward, "to"), departures: groupBy(forward, "from") };
-  const columns = columnsOf(graph, links, form, use);
+  const columns = columnsOf(graph, links, form);
   const boxes = new Map(columns.flatMap(({ nodes, shape }) => nodes.map(({ id }) => [id, { x: 0, y: 0, ...shape }])));
   const content = stack(columns, boxes, links, form, [...graph.nodes.keys()]);
   for (const edges of links.arrivals.values()) edges.sort((a, b) => boxes.get(a.from)!.y - boxes.get(b.from)!.y);
 
-  const tightHeight = content.height + HEADING_HEIGHT + 2 * MARGIN;
-  const tightWidth = sum(columns.map((column) => column.before + column.shape.width)) + 2 * MARGIN;
-  const widthScale = (viewport.width - SCROLL_BAR) / tightWidth;
-  const maxScale = MAX_SCALES[viewport.height < WINDOW_HEIGHT ? "pane" : "window"];
-  const whole = Math.min(maxScale, widthScale, viewport.height / tightHeight);
+  const filled = columns.map(({ nodes }) => nodes.map(({ id }) => boxes.get(id)!)).filter(({ length }) => length > 0);
+  const loops = form === "dense" ? [] : loopTargets([...graph.edges.values()], boxes, filled);
+  const loopRoom = loops.length > 0 ? (loops.length + 0.5) * TRUNK_SPACING : 0;
+
+  // A figure grows as tall as it needs, so only its width limits it, and no scroll bar takes from that.
+  const isFigure = form === "figure";
+  const margin = isFigure ? FIGURE_MARGIN : MARGIN;
+  const width = viewport.width - (isFigure ? 1 : SCROLL_BAR);
+  const rightRoom = margin + (columns.at(-1)!.kind === "queue" ? loopRoom : 0);
+  const tightHeight = content.height + loopRoom + HEADING_HEIGHT + 2 * MARGIN;
+  const tightWidth = margin + sum(columns.map((column) => column.before + column.shape.width)) + rightRoom;
+  const widthScale = width / tightWidth;
+  const maxScale = MAX_SCALES[isFigure || viewport.height < WINDOW_HEIGHT ? "pane" : "window"];
+  const whole = Math.min(maxScale, widthScale, isFigure ? Infinity : viewport.height / tightHeight);
   const minScale = MIN_SCALES[form];
   const legible = whole >= minScale ? whole : Math.max(minScale, Math.min(COMFORTABLE_SCALE, widthScale));
 
   // What the viewport has to spare goes to the edges, where the messages travel.
-  const spareWidth = Math.max(0, (viewport.width - SCROLL_BAR) / legible - tightWidth);
+  const spareWidth = Math.max(0, width / legible - tightWidth);
   const spareHeight = Math.max(0, viewport.height / legible - tightHeight - 1);
   const stretch = Math.min(MAX_STRETCH, spareWidth / (columns.length - 1));
   const headingY = MARGIN + spareHeight * 0.42;
-  let right = MARGIN - stretch;
+  let right = margin - stretch;
   const headings = columns.map(({ title, nodes, shape, before }) => {
     const x = right + stretch + before + shape.width / 2;
     right = x + shape.width / 2;
     for (const { id } of nodes) boxes.get(id)!.x = x;
     return { title, x, y: headingY };
   });
-  for (const box of boxes.values()) box.y += headingY + HEADING_HEIGHT - content.top;
+  for (const box of boxes.values()) box.y += headingY + HEADING_HEIGHT + loopRoom - content.top;
 
   const labelWidth = roomForLabels(columns.find(({ kind }) => kind === "queue")!.nodes, links, form);
-  const size = { width: right + MARGIN, height: tightHeight + spareHeight };
-  const filled = columns.map(({ nodes }) => nodes.map(({ id }) => boxes.get(id)!)).filter(({ length }) => length > 0);
+  const size = { width: right + rightRoom, height: tightHeight + spareHeight, tightHeight };
   const scales = { whole, legible };
-  return { ...size, form, scales, boxes, columns: filled, headings, arrivals: links.arrivals, labelWidth };
+  return { ...size, form, scales, boxes, columns: filled, headings, arrivals: links.arrivals, labelWidth, loops };
 }
 
-export function layOut(graph: Graph, viewport: Size, use: Use = "pane"): Layout {
+/** For a column of text. */
+export const layOutFigure = (graph: Graph, viewport: Size): Layout => layOutAs("figure", graph, viewport);
+
+export function layOut(graph: Graph, viewport: Size): Layout {
   const queues = [...graph.nodes.values()].filter((node) => node.kind === "queue");
-  if (queues.length > CARDS.ifLegible) return layOutAs("dense", graph, viewport, use);
-  let best = layOutAs("tall", graph, viewport, use);
-  const isCramped = best.width * FIGURE_SCALE > viewport.width && best.scales.whole < FIGURE_SCALE;
-  if (use === "figure" && isCramped) return layOut(graph, viewport, "narrow figure");
+  if (queues.length > CARDS.ifLegible) return layOutAs("dense", graph, viewport);
+  let best = layOutAs("tall", graph, viewport);
   for (const form of ["flat", "slim"] as const) {
     if (best.scales.whole >= COMFORTABLE_SCALE) break;
-    const lower = layOutAs(form, graph, viewport, use);
+    const lower = layOutAs(form, graph, viewport);
     const fitsAcross = lower.width * lower.scales.legible <= viewport.width;
     if (fitsAcross && lower.scales.whole > best.scales.whole) best = lower;
   }
   const isCrowded = queues.length > CARDS.always && best.scales.whole < MIN_SCALES.slim;
-  return isCrowded ? layOutAs("dense", graph, viewport, use) : best;
+  return isCrowded ? layOutAs("dense", graph, viewport) : best;
 }

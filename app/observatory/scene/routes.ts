@@ -3,7 +3,7 @@ import { detours } from "./detours";
 import type { Edge, Graph } from "./graph";
 import type { Box, Layout } from "./layout";
 import { at, between, type Point } from "./points";
-import { LABEL_HEIGHT, labelsOf, labelWidthOf } from "./shapes";
+import { labelsOf, labelWidthOf, laneHeights } from "./shapes";
 
 export interface Route {
   edge: Edge;
@@ -16,6 +16,9 @@ export interface Route {
   labelsEnd: Point;
 }
 
+/** An edge is seen to be level before its label covers it. */
+const LEAD_IN = 5;
+
 function bend(from: Point, to: Point): string {
   const { x } = between(from, to);
   return `C ${at({ x, y: from.y })} ${at({ x, y: to.y })} ${at(to)}`;
@@ -27,9 +30,9 @@ function routeArrivals(edges: Edge[], layout: Layout, columns: Box[][], toQueue:
   const dense = layout.form === "dense";
   const to = boxes.get(edges[0]!.to)!;
   const labels = edges.map((edge) => labelsOf(edge, dense));
-  const heights = labels.map((lines) => (dense ? 0 : Math.max(lines.length * LABEL_HEIGHT, toQueue ? 14 : 6)));
+  const heights = dense ? edges.map(() => 0) : laneHeights(edges, toQueue ? 14 : 6);
   const widest = Math.max(0, ...labels.flat().map(labelWidthOf));
-  const levelWidth = dense && toQueue ? layout.labelWidth : widest;
+  const levelWidth = dense && toQueue ? layout.labelWidth : widest && widest + LEAD_IN;
   const endX = to.x - to.reach - 1;
   let y = to.y - heights.reduce((total, height) => total + height, 0) / 2;
 
@@ -49,7 +52,7 @@ function routeArrivals(edges: Edge[], layout: Layout, columns: Box[][], toQueue:
       path += ` ${bend(last, enter)} L ${at(leave)}`;
       last = leave;
     }
-    const lane = { x: Math.max(endX - 10 - levelWidth, Math.min(last.x + 16, endX - 10)), y: laneY };
+    const lane = { x: Math.max(endX - 10 - levelWidth, Math.min(last.x + 14, endX - 10)), y: laneY };
     const limit = toQueue ? to.above - 8 : 12;
     const end = { x: endX, y: Math.min(Math.max(laneY, to.y - limit), to.y + limit) };
     const labelsEnd = { x: endX - 10, y: laneY };
