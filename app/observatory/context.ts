@@ -1,8 +1,26 @@
 import { createContext, use } from "react";
+import type { LogEvent } from "../../sandbox/events/log-event";
 import type { SourceLocation } from "../../sandbox/events/values";
 import type { BrokerFeed } from "../../sandbox/host/shared/api";
 import type { Frame, Player } from "./player";
 import type { Select } from "./selection";
+
+export interface Replay {
+  title: string;
+  events: LogEvent[];
+  onClose: () => void;
+}
+
+export interface ObservatoryProps {
+  feed: BrokerFeed;
+  /** Shown in place of the live broker, which goes on being recorded. */
+  replay?: Replay;
+  onShowSource?: (source: SourceLocation) => void;
+  /** Adds forms for exchanges, queues, bindings and definitions. */
+  editable?: boolean;
+  /** It already fills the window, so there is nothing to enlarge. */
+  fillsWindow?: boolean;
+}
 
 /** A form to open, with what is already known of its fields. */
 export type FormRequest =

@@ -3,15 +3,15 @@ import type { CSSProperties, ReactNode } from "react";
 import { Button, IconButton } from "../ui/button";
 import { useScope } from "./context";
 import { latestLines } from "./model/story";
+import type { Frame, Player } from "./player";
 import { Prose } from "../ui/prose";
 import styles from "./timeline.module.css";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
 
-export function Timeline(): ReactNode {
-  const { player, frame, select } = useScope();
+/** What has just happened, and to which message. */
+function captionOf(player: Player, frame: Frame): { text: string; message: number | undefined } {
   const { position, mode, world } = frame;
-  const { start, end } = player.history;
   const isBursting = frame.flows.length > 0 && mode !== "paused";
   const lines = isBursting ? [] : latestLines(player.history, position, world, 2);
   // A short program's last act says more than its tidy exit.
@@ -21,8 +21,15 @@ export function Timeline(): ReactNode {
   const text =
     line?.text ??
     (isBursting ? "Too many messages to follow one by one, so the picture shows rates." : "Nothing has happened yet.");
+  return { text, message: line && "message" in line.event ? line.event.message : undefined };
+}
+
+export function Timeline(): ReactNode {
+  const { player, frame, select } = useScope();
+  const { position, mode } = frame;
+  const { start, end } = player.history;
+  const { text, message } = captionOf(player, frame);
   const plainText = text.replaceAll("`", "");
-  const message = line && "message" in line.event ? line.event.message : undefined;
 
   return (
     <div className={styles.timeline}>

@@ -1,5 +1,6 @@
 import { useMemo, type ReactNode } from "react";
-import { Observatory, type Replay } from "../observatory/observatory";
+import type { Replay } from "../observatory/context";
+import { Observatory } from "../observatory/observatory";
 import { Button } from "../ui/button";
 import { EditorPane } from "./editor/editor-pane";
 import type { Anchor, LineMark } from "./editor/marks";

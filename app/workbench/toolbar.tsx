@@ -16,13 +16,25 @@ export interface ToolbarProps {
   primary?: ReactNode;
 }
 
+/** Ctrl+Enter, or Cmd+Enter. */
+function useRunKey(run: () => void): void {
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    if ((event.target as Element).closest("dialog, form, a")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!event.repeat) run();
+  });
+  useEffect(() => {
+    // In the capture phase, before the editor or a terminal takes the key.
+    addEventListener("keydown", onKeyDown, true);
+    return () => removeEventListener("keydown", onKeyDown, true);
+  }, []);
+}
+
 export function Toolbar({ bench, title, secondary, primary }: ToolbarProps): ReactNode {
   const { project, command, live } = bench;
   const showView = use(ShowView);
-  const menuId = useId();
-  const [showsVersions, setShowsVersions] = useState(false);
-  const menuButton = useRef<HTMLButtonElement>(null);
-  const closesMenu = { variant: "ghost", popoverTarget: menuId, popoverTargetAction: "hide" } as const;
 
   function run(takesFocus: boolean): void {
     if (!command || !live) return;
@@ -31,35 +43,12 @@ export function Toolbar({ bench, title, secondary, primary }: ToolbarProps): Rea
     if (takesFocus) terminal.focus();
   }
 
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-    if ((event.target as Element).closest("dialog, form, a")) return;
-    event.preventDefault();
-    event.stopPropagation();
-    if (!event.repeat) run(false);
-  });
-  useEffect(() => {
-    // In the capture phase, before the editor or a terminal takes the key.
-    addEventListener("keydown", onKeyDown, true);
-    return () => removeEventListener("keydown", onKeyDown, true);
-  }, []);
+  useRunKey(() => run(false));
 
   function reset(): void {
     bench.replace(project.starter, "Before Reset", "You have the starter again, on a fresh machine.");
     bench.restart();
     showView("code");
-  }
-
-  function showVersions(): void {
-    // A dialog hands the focus back to where it was, and the menu's own button is hidden by then.
-    menuButton.current?.focus();
-    setShowsVersions(true);
-  }
-
-  function download(): void {
-    import("./download/save-project")
-      .then(({ saveProject }) => saveProject(title, bench))
-      .catch(() => bench.announce({ text: "The project could not be packed. Are you online?" }));
   }
 
   return (
@@ -85,6 +74,31 @@ export function Toolbar({ bench, title, secondary, primary }: ToolbarProps): Rea
       >
         Reset
       </Button>
+      <MoreActions bench={bench} title={title} />
+    </div>
+  );
+}
+
+function MoreActions({ bench, title }: Pick<ToolbarProps, "bench" | "title">): ReactNode {
+  const menuId = useId();
+  const [showsVersions, setShowsVersions] = useState(false);
+  const menuButton = useRef<HTMLButtonElement>(null);
+  const closesMenu = { variant: "ghost", popoverTarget: menuId, popoverTargetAction: "hide" } as const;
+
+  function showVersions(): void {
+    // A dialog hands the focus back to where it was, and the menu's own button is hidden by then.
+    menuButton.current?.focus();
+    setShowsVersions(true);
+  }
+
+  function download(): void {
+    import("./download/save-project")
+      .then(({ saveProject }) => saveProject(title, bench))
+      .catch(() => bench.announce({ text: "The project could not be packed. Are you online?" }));
+  }
+
+  return (
+    <>
       <IconButton ref={menuButton} icon={Ellipsis} label="More actions" popoverTarget={menuId} />
       <div id={menuId} popover="auto" className={styles.menu}>
         <Button {...closesMenu} icon={Power} onClick={bench.restart}>
@@ -98,6 +112,6 @@ export function Toolbar({ bench, title, secondary, primary }: ToolbarProps): Rea
         </Button>
       </div>
       <VersionsDialog open={showsVersions} bench={bench} onClose={() => setShowsVersions(false)} />
-    </div>
+    </>
   );
 }

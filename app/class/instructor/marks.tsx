@@ -33,59 +33,10 @@ export function Marks({
   const path = `/lessons/${lesson.slug}`;
   const { data: rows = [], error, reload } = useApi<MarkRow[]>(`${path}/marks`, 3000);
   const [adjusted, setAdjusted] = useState<MarkRow>();
-  const action = useAction(() => [onChange, reload].forEach((refresh) => refresh()));
-  const { due, percentPerDay, closes, released } = lesson.rules;
-  const changeRules = (rules: object, done: string): void =>
-    action.run(() => call("PATCH", `${path}/rules`, rules).then(() => [done]));
 
   return (
     <>
-      <Card title="Due date and release">
-        <Form
-          className={parts.row}
-          onSubmit={(field) =>
-            changeRules(
-              {
-                due: endOfMinute(field("due")),
-                percentPerDay: Number(field("percent")),
-                closes: field("closes") !== "",
-              },
-              "Saved.",
-            )
-          }
-        >
-          <Field label={`Due (${ZONE})`} name="due" type="datetime-local" defaultValue={localTime(due)} />
-          <Field
-            label="Percent off for each late day"
-            name="percent"
-            type="number"
-            min={0}
-            max={100}
-            step="any"
-            defaultValue={percentPerDay}
-          />
-          <Field label="Take no late work" name="closes" type="checkbox" defaultChecked={closes} />
-          <Button type="submit">Save</Button>
-        </Form>
-        <div className={parts.row}>
-          <Button
-            variant={released ? "secondary" : "primary"}
-            icon={released ? EyeOff : Eye}
-            onClick={() =>
-              changeRules(
-                { released: !released },
-                released ? "Students no longer see their marks." : "Students now see their marks.",
-              )
-            }
-          >
-            {released ? "Withhold marks" : "Release marks"}
-          </Button>
-          <Button icon={RotateCw} onClick={() => action.run(() => call("POST", `${path}/regrade`))}>
-            Grade again
-          </Button>
-        </div>
-        <Outcome of={action} />
-      </Card>
+      <Rules path={path} rules={lesson.rules} onChange={() => [onChange, reload].forEach((refresh) => refresh())} />
       <Card title={`Marks for ${lesson.title}`}>
         <Failure text={error} />
         <Table heads={["Student", "Mark", "Handed in", "Notes", "Actions"]}>
@@ -115,6 +66,70 @@ export function Marks({
       </Card>
       {adjusted && <Adjust path={path} row={adjusted} onChange={reload} onClose={() => setAdjusted(undefined)} />}
     </>
+  );
+}
+
+function Rules({
+  path,
+  rules,
+  onChange,
+}: {
+  path: string;
+  rules: ClassLesson["rules"];
+  onChange: () => void;
+}): ReactNode {
+  const action = useAction(onChange);
+  const { due, percentPerDay, closes, released } = rules;
+  const changeRules = (changes: object, done: string): void =>
+    action.run(() => call("PATCH", `${path}/rules`, changes).then(() => [done]));
+
+  return (
+    <Card title="Due date and release">
+      <Form
+        className={parts.row}
+        onSubmit={(field) =>
+          changeRules(
+            {
+              due: endOfMinute(field("due")),
+              percentPerDay: Number(field("percent")),
+              closes: field("closes") !== "",
+            },
+            "Saved.",
+          )
+        }
+      >
+        <Field label={`Due (${ZONE})`} name="due" type="datetime-local" defaultValue={localTime(due)} />
+        <Field
+          label="Percent off for each late day"
+          name="percent"
+          type="number"
+          min={0}
+          max={100}
+          step="any"
+          defaultValue={percentPerDay}
+        />
+        <Field label="Take no late work" name="closes" type="checkbox" defaultChecked={closes} />
+        <Button type="submit">Save</Button>
+      </Form>
+      <div className={parts.row}>
+        <Button
+          variant={released ? "secondary" : "primary"}
+          icon={released ? EyeOff : Eye}
+          onClick={() =>
+            changeRules(
+              { released: !released },
+              released ? "Students no longer see their marks." : "Students now see their marks.",
+            )
+          }
+        >
+          {released ? "Withhold marks" : "Release marks"}
+        </Button>
+        <Button icon={RotateCw} onClick={() => action.run(() => call("POST", `${path}/regrade`))}>
+          Grade again
+        </Button>
+      </div>
+      <Outcome of={action} />
+    </Card>
   );
 }
 

@@ -75,6 +75,44 @@ function narrateContainer({
   return `The container ${code(container)} ${phrases[state]}.`;
 }
 
+function narrateMessage(event: LogEvent, names: Names, who: () => string): string | undefined {
+  switch (event.type) {
+    case "message.published":
+      return narratePublish(event, names);
+    case "message.returned":
+      return `No queue took #${event.message}, so it was returned to ${who()}.`;
+    case "message.confirmed":
+      return `The broker ${event.accepted ? "confirmed" : "nacked"} #${event.message} to ${who()}.`;
+    case "message.enqueued":
+      return `#${event.message} joined ${code(event.queue)}.`;
+    case "message.delivered": {
+      const reader = event.consumer === undefined ? who() : names.consumer(event.consumer);
+      const verb = event.consumer === undefined ? "fetched" : "received";
+      const again = event.redelivered ? " again" : "";
+      const then = event.autoAck ? "With auto-ack, the queue forgot it at once." : "It is unacked.";
+      return `${reader} ${verb} #${event.message}${again} from ${code(event.queue)}. ${then}`;
+    }
+    case "message.replied":
+      return `#${event.message} went straight to ${who()} as a direct reply.`;
+    case "message.acked":
+      return `${who()} acknowledged #${event.message}, so ${code(event.queue)} forgot it.`;
+    case "message.delayed":
+      return `${code(event.queue)} holds #${event.message} back before it is tried again.`;
+    case "message.requeued":
+      if (event.reason === "timeout")
+        return `#${event.message} went back to ${code(event.queue)}: its ack was overdue.`;
+      return event.reason === "channel-closed"
+        ? `#${event.message} went back to ${code(event.queue)}: its channel closed before an ack.`
+        : `${who()} sent #${event.message} back to ${code(event.queue)} (${event.reason}).`;
+    case "message.discarded":
+      return `#${event.message} ${DISCARDS[event.reason]} ${code(event.queue)}${event.deadLettered ? "" : ", and is gone"}.`;
+    case "message.waiting":
+      return `#${event.message} is not confirmed: ${event.reached} of ${plural(event.members, "member")} of ${code(event.queue)} can be reached.`;
+    default:
+      return undefined;
+  }
+}
+
 /** One sentence on what happened, with `backticks` around names. */
 export function narrate(event: LogEvent, names: Names): string | undefined {
   const who = (): string => names.connection("connection" in event ? event.connection : undefined);
@@ -95,8 +133,6 @@ export function narrate(event: LogEvent, names: Names): string | undefined {
       const state = working ? `is led by ${code(shortName(leader))}` : "cannot work";
       return `${code(event.queue)} ${state}, with ${reached.length} of ${plural(members.length, "member")}.`;
     }
-    case "message.waiting":
-      return `#${event.message} is not confirmed: ${event.reached} of ${plural(event.members, "member")} of ${code(event.queue)} can be reached.`;
     case "channel.waiting":
       return `The ${code(event.method)} of ${who()} waits: ${event.reached} of ${plural(event.members, "node")} can be reached.`;
     case "connection.opened":
@@ -127,35 +163,6 @@ export function narrate(event: LogEvent, names: Names): string | undefined {
         : "A binding was removed.";
     case "consumer.added":
       return `${who()} began to consume from ${code(event.queue)}.`;
-    case "message.published":
-      return narratePublish(event, names);
-    case "message.returned":
-      return `No queue took #${event.message}, so it was returned to ${who()}.`;
-    case "message.confirmed":
-      return `The broker ${event.accepted ? "confirmed" : "nacked"} #${event.message} to ${who()}.`;
-    case "message.enqueued":
-      return `#${event.message} joined ${code(event.queue)}.`;
-    case "message.delivered": {
-      const reader = event.consumer === undefined ? who() : names.consumer(event.consumer);
-      const verb = event.consumer === undefined ? "fetched" : "received";
-      const again = event.redelivered ? " again" : "";
-      const then = event.autoAck ? "With auto-ack, the queue forgot it at once." : "It is unacked.";
-      return `${reader} ${verb} #${event.message}${again} from ${code(event.queue)}. ${then}`;
-    }
-    case "message.replied":
-      return `#${event.message} went straight to ${who()} as a direct reply.`;
-    case "message.acked":
-      return `${who()} acknowledged #${event.message}, so ${code(event.queue)} forgot it.`;
-    case "message.delayed":
-      return `${code(event.queue)} holds #${event.message} back before it is tried again.`;
-    case "message.requeued":
-      if (event.reason === "timeout")
-        return `#${event.message} went back to ${code(event.queue)}: its ack was overdue.`;
-      return event.reason === "channel-closed"
-        ? `#${event.message} went back to ${code(event.queue)}: its channel closed before an ack.`
-        : `${who()} sent #${event.message} back to ${code(event.queue)} (${event.reason}).`;
-    case "message.discarded":
-      return `#${event.message} ${DISCARDS[event.reason]} ${code(event.queue)}${event.deadLettered ? "" : ", and is gone"}.`;
     case "process.ended":
       if (event.signal) return `${names.process(event.pid)} was ${event.signal === "SIGKILL" ? "killed" : "stopped"}.`;
       return event.error && `${names.process(event.pid)} crashed with an uncaught ${code(event.error.name)}.`;
@@ -164,7 +171,7 @@ export function narrate(event: LogEvent, names: Names): string | undefined {
     case "socket.refused":
       return `Nothing answered ${names.process(event.pid)} at ${code(`${event.host}:${event.port}`)}.`;
     default:
-      return undefined;
+      return narrateMessage(event, names, who);
   }
 }
 

@@ -83,10 +83,7 @@ function tabLabel({ number, running }: TerminalSession): string {
   return program ? `${number}: ${program}` : `Terminal ${number}`;
 }
 
-function TerminalTabs({ terminals, group: { sessions, shown }, children }: TerminalTabsProps): ReactNode {
-  const screen = useRef<HTMLDivElement>(null);
-  useEffect(() => shown.attach(screen.current!), [shown]);
-
+function TerminalActions({ terminals, group: { sessions, shown }, children }: TerminalTabsProps): ReactNode {
   function stop(): void {
     shown.stop();
     shown.focus();
@@ -94,7 +91,7 @@ function TerminalTabs({ terminals, group: { sessions, shown }, children }: Termi
 
   const name = `terminal ${shown.number}`;
   const stopWords = shown.interrupted ? "Force stop" : "Stop";
-  const actions = (
+  return (
     <>
       {shown.outdated && (
         <Button
@@ -129,6 +126,13 @@ function TerminalTabs({ terminals, group: { sessions, shown }, children }: Termi
       )}
     </>
   );
+}
+
+function TerminalTabs({ terminals, group, children }: TerminalTabsProps): ReactNode {
+  const { sessions, shown } = group;
+  const screen = useRef<HTMLDivElement>(null);
+  useEffect(() => shown.attach(screen.current!), [shown]);
+
   return (
     <Tabs
       label="Terminals"
@@ -139,7 +143,11 @@ function TerminalTabs({ terminals, group: { sessions, shown }, children }: Termi
       }))}
       selected={String(shown.number)}
       onSelect={(id) => terminals.show(sessions.find(({ number }) => String(number) === id)!)}
-      actions={actions}
+      actions={
+        <TerminalActions terminals={terminals} group={group}>
+          {children}
+        </TerminalActions>
+      }
       className={styles.group}
     >
       <div ref={screen} className={styles.screen} data-terminal={shown.number} />
