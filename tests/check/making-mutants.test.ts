@@ -52,6 +52,14 @@ describe("a mutant", () => {
     expect(answersTo({ [file]: source })[`${file}: ${what}`]).toEqual({ [file]: mutant });
   });
 
+  test("of a script or of settings lacks one whole line that the solution added", () => {
+    const script = "# Note\nset -e\nfor a in b; do\n  one\n  two\ndone\nlong \\\n  line\n";
+    const answers = answersTo({ "main.py": "", "x.sh": script, "x.conf": "a = 1\nb = 2" }, { "x.sh": "set -e\none\n" });
+    const drops = Object.keys(answers).filter((name) => name.startsWith("x."));
+    expect(drops).toEqual(["x.conf: drop a = 1", "x.conf: drop b = 2", "x.sh: drop two"]);
+    expect(answers["x.sh: drop two"]).toEqual({ "x.sh": script.replace("  two\n", "") });
+  });
+
   test("acknowledges early on one branch alone, and not twice", () => {
     const source = "def on(ch, m):\n    if bad():\n        park()\n    ch.basic_ack(m.delivery_tag)\n";
     expect(answersTo({ "main.py": source })["main.py: acknowledge first after if bad():"]!["main.py"])

@@ -1,58 +1,66 @@
-import type { CheckRequest, CheckResult, Verdict } from "../../../sandbox/grader/verdict";
+import { loadChecks } from "../../../sandbox/grader/load-checks";
+import { verdictOf, type CheckRequest, type CheckResult, type Verdict } from "../../../sandbox/grader/verdict";
 import type { HeadlessSandbox } from "../../headless";
+import type { Experience } from "./experience";
 import type { Answer } from "./make";
 
 interface KnownCheck {
   id: string;
   /** The programs that it starts. */
   programs: string[];
-  /** By file: how often it was tried on a mutant of that, and how often it killed one. */
-  record: Map<string, { tries: number; kills: number }>;
-  /** How long it took when it last passed. A kill ends it early, so the time of one says little. */
+  /** How long it took when it last passed. */
   passMs: number;
 }
 
+/** About how far a check gets before it kills a mutant. */
+const SHARE_BEFORE_A_KILL = 0.25;
+
 /** Finds a check that an altered solution fails, with as few and as short runs as it can. */
 export class Judge {
-  private readonly checks: KnownCheck[];
+  private readonly checks: KnownCheck[] = [];
 
   constructor(
     private readonly solution: CheckRequest,
-    /** The solution's, with its programs noted. */
-    verdict: Verdict,
     private readonly standalone: string[],
-  ) {
-    this.checks = verdict.checks.flatMap(({ id, points, programs }) =>
-      programs && points > 0 ? { id, programs, record: new Map(), passMs: 0 } : [],
-    );
+    private readonly experience: Experience,
+  ) {}
+
+  /** Comes first, and shows what each check starts and costs. */
+  async trySolution(sandbox: HeadlessSandbox): Promise<Verdict> {
+    const results: CheckResult[] = [];
+    for (const { id, points } of loadChecks(this.solution.lesson).checks) {
+      const began = performance.now();
+      const result = (await sandbox.check({ ...this.solution, only: [id], notePrograms: true })).checks[0]!;
+      if (points > 0) this.checks.push({ id, programs: result.programs!, passMs: performance.now() - began });
+      results.push(result);
+    }
+    return verdictOf(results);
   }
 
   /** Nothing, if it gets full marks. */
-  async firstFailure(sandbox: HeadlessSandbox, { changed }: Answer): Promise<CheckResult | undefined> {
-    const files = Object.keys(changed);
-    const key = files.join();
-    for (const check of this.checksFor(files).sort((a, b) => killRate(b, key) - killRate(a, key))) {
+  async firstFailure(sandbox: HeadlessSandbox, answer: Answer): Promise<CheckResult | undefined> {
+    const files = { ...this.solution.files, ...answer.changed };
+    for (const check of this.checksFor(answer)) {
       const began = performance.now();
-      const request = { ...this.solution, files: { ...this.solution.files, ...changed }, only: [check.id] };
-      const result = (await sandbox.check(request)).checks[0]!;
-      const { tries = 0, kills = 0 } = check.record.get(key) ?? {};
-      check.record.set(key, { tries: tries + 1, kills: kills + Number(result.outcome !== "passed") });
+      const result = (await sandbox.check({ ...this.solution, files, only: [check.id] })).checks[0]!;
+      this.experience.note(check.id, answer, result.outcome !== "passed");
       if (result.outcome !== "passed") return result;
       check.passMs = performance.now() - began;
     }
     return undefined;
   }
 
-  /** A run is the same each time, so a check that never starts a changed program passes as it did for the solution. */
-  private checksFor(files: string[]): KnownCheck[] {
-    const matters = (check: KnownCheck, file: string): boolean =>
-      !this.standalone.includes(file) || check.programs.includes(file);
-    return this.checks.filter((check) => files.some((file) => matters(check, file)));
+  /**
+   * First those that promise the most kills for their time. A run is the same each time, so a check that never starts
+   * a changed program passes as it did for the solution, and is left out.
+   */
+  private checksFor(answer: Answer): KnownCheck[] {
+    const matters = ({ programs }: KnownCheck): boolean =>
+      Object.keys(answer.changed).some((file) => !this.standalone.includes(file) || programs.includes(file));
+    const promise = ({ id, passMs }: KnownCheck): number => {
+      const chance = this.experience.chanceOfKill(id, answer);
+      return chance / (passMs * (1 - chance + chance * SHARE_BEFORE_A_KILL));
+    };
+    return this.checks.filter(matters).sort((a, b) => promise(b) - promise(a));
   }
-}
-
-/** Kills to be expected for each millisecond. A check that has never passed comes first. */
-function killRate({ record, passMs }: KnownCheck, key: string): number {
-  const { tries = 0, kills = 0 } = record.get(key) ?? {};
-  return (kills + 1) / (tries + 2) / (passMs + 1);
 }

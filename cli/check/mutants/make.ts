@@ -62,30 +62,62 @@ function isImported({ file }: Code, codes: Code[]): boolean {
   );
 }
 
+function programOf(lesson: FullLesson, language: Language, file: string): string | undefined {
+  return lesson.programs.find(({ name }) => programFileNames(name, language).includes(file))?.name;
+}
+
 /** A file that the solution leaves as the starter has it is given, so it gets no mutants of its own. */
-export function makeAnswers(lesson: FullLesson, language: Language, examples: Map<string, string[][]>): Answers {
+function ownFilesOf(lesson: FullLesson, language: Language): string[] {
   const texts = textFilesOf(lesson, language);
-  const isOwn = (file: string): boolean => texts[file] !== lesson.code[language]!.starter[file];
-  const programOf = (file: string): string | undefined =>
-    lesson.programs.find(({ name }) => programFileNames(name, language).includes(file))?.name;
-  const files = Object.keys(texts).sort();
-  const all = files
+  return Object.keys(texts)
+    .filter((file) => texts[file] !== lesson.code[language]!.starter[file])
+    .sort();
+}
+
+function projectOf(lesson: FullLesson, language: Language, texts: Record<string, string>): Project {
+  const ownFiles = ownFilesOf(lesson, language);
+  const all = Object.keys(texts)
+    .sort()
     .filter((file) => languageOfFile(file) === language)
     .map((file) => new Code(file, texts[file]!, syntaxOf(language)));
-  const project: Project = {
+  return {
     all,
-    own: all.filter(({ file }) => isOwn(file)),
-    programs: all.filter(({ file }) => programOf(file)),
+    own: all.filter(({ file }) => ownFiles.includes(file)),
+    programs: all.filter(({ file }) => programOf(lesson, language, file)),
+  };
+}
+
+/** One answer that differs from the solution in all the ways that these variants do. */
+export function combineVariants(lesson: FullLesson, language: Language, variants: Answer[]): Answer {
+  const texts = textFilesOf(lesson, language);
+  const changed: Record<string, string> = {};
+  // The last first, so that renaming hides nothing from the others.
+  for (const { name } of variants.toReversed()) {
+    const sofar = { ...texts, ...changed };
+    const change = rightVariants(projectOf(lesson, language, sofar)).find(({ what }) => what === name)!;
+    Object.assign(changed, changedBy(change, sofar));
+  }
+  return { name: variants.map(({ name }) => name).join(" and "), language, changed };
+}
+
+export function makeAnswers(lesson: FullLesson, language: Language, examples: Map<string, string[][]>): Answers {
+  const texts = textFilesOf(lesson, language);
+  const ownFiles = ownFilesOf(lesson, language);
+  const project = projectOf(lesson, language, texts);
+  const { all } = project;
+  const starterOf = (file: string): string => {
+    const text = lesson.code[language]!.starter[file];
+    return typeof text === "string" ? text : "";
   };
 
   const faults = [
     ...project.own.flatMap((code) => [
       ...generalFaults(code),
-      ...fixArguments(code, examples.get(programOf(code.file) ?? "") ?? []),
+      ...fixArguments(code, examples.get(programOf(lesson, language, code.file) ?? "") ?? []),
       ...messagingFaults(code),
     ]),
-    ...limitQueues(all).filter(({ edits }) => edits.some(({ file }) => isOwn(file))),
-    ...files.filter((file) => /\.ya?ml$/.test(file) && isOwn(file)).flatMap((file) => dropSettings(file, texts[file]!)),
+    ...limitQueues(all).filter(({ edits }) => edits.some(({ file }) => ownFiles.includes(file))),
+    ...ownFiles.flatMap((file) => dropSettings(file, texts[file]!, starterOf(file))),
   ];
   const answerOf = (name: string, change: Change): Answer => ({ name, language, changed: changedBy(change, texts) });
   return {

@@ -4,14 +4,16 @@ import type { FullLesson } from "../../../sandbox/lesson/compiled";
 import { Random } from "../../../sandbox/time/random";
 import type { Course } from "../../course/course";
 import { readLessonSource } from "../../course/front-matter";
+import type { HeadlessSandbox } from "../../headless";
 import { UserError } from "../../user-error";
 import type { Jobs } from "../jobs";
 import { describe, notPassed, solutionRequest } from "../proofs";
 import { tell } from "../tell";
 import { exampleArguments } from "./examples";
 import { EXCEPTIONS_FILE, matches, readExceptions, type Exceptions } from "./exceptions";
+import { Experience } from "./experience";
 import { Judge } from "./judge";
-import { makeAnswers, type Answer, type Answers } from "./make";
+import { combineVariants, makeAnswers, type Answer, type Answers } from "./make";
 import { adviceOn, diffOf, summaryOf, type Tally } from "./report";
 
 export interface MutantOptions {
@@ -75,6 +77,7 @@ class Trial {
     private readonly language: Language,
     private readonly options: MutantOptions,
     private readonly tally: Tally,
+    private readonly experience: Experience,
   ) {
     this.solution = solutionRequest(plan.lesson, language, options.seed);
     this.label = `${plan.lesson.slug}, ${language}`;
@@ -91,18 +94,29 @@ class Trial {
     const chosen = choose([...allowed, ...suspects], this.options);
     if (chosen.size === 0) return;
 
-    const verdict = await jobs.run((sandbox) => sandbox.check({ ...this.solution, notePrograms: true }));
+    const judge = new Judge(this.solution, standalone, this.experience);
+    const verdict = await jobs.run((sandbox) => judge.trySolution(sandbox));
     // If the solution fails, so does every mutant, and that shows nothing.
     if (!this.noteRightAnswer("the solution passes", notPassed(verdict))) return;
-    const judge = new Judge(this.solution, verdict, standalone);
-    const tries = [...allowed, ...suspects].filter((answer) => chosen.has(answer));
-    await jobs.each(tries, async (sandbox, answer) => {
-      const failure = await judge.firstFailure(sandbox, answer);
-      if (allowed.includes(answer)) {
-        const objections = failure ? [describe(failure), diffOf(this.solution.files, answer)] : [];
-        this.noteRightAnswer(`the variant ${answer.name} keeps full marks`, objections);
-      } else this.noteMutant(answer, failure);
-    });
+    const isChosen = (answer: Answer): boolean => chosen.has(answer);
+    const tries = [
+      (sandbox: HeadlessSandbox) => this.tryVariants(judge, sandbox, allowed.filter(isChosen)),
+      ...suspects.filter(isChosen).map((mutant) => async (sandbox: HeadlessSandbox) => {
+        this.noteMutant(mutant, await judge.firstFailure(sandbox, mutant));
+      }),
+    ];
+    await jobs.each(tries, (sandbox, attempt) => attempt(sandbox));
+  }
+
+  /** A right answer must meet every check, which is costly. So they go as one, and singly only to find who failed. */
+  private async tryVariants(judge: Judge, sandbox: HeadlessSandbox, variants: Answer[]): Promise<void> {
+    const together = combineVariants(this.plan.lesson, this.language, variants);
+    const allPass = variants.length > 1 && !(await judge.firstFailure(sandbox, together));
+    for (const variant of variants) {
+      const failure = allPass ? undefined : await judge.firstFailure(sandbox, variant);
+      const objections = failure ? [describe(failure), diffOf(this.solution.files, variant)] : [];
+      this.noteRightAnswer(`the variant ${variant.name} keeps full marks`, objections);
+    }
   }
 
   private noteRightAnswer(claim: string, objections: string[]): boolean {
@@ -132,7 +146,8 @@ export async function tryLesson(jobs: Jobs, plan: Plan, options: MutantOptions):
   const { slug } = plan.lesson;
   const began = performance.now();
   const tally: Tally = { made: 0, killed: 0, harmless: 0, survivors: [], variants: 0, wronged: 0 };
-  for (const language of plan.answers.keys()) await new Trial(plan, language, options, tally).run(jobs);
+  const experience = new Experience();
+  for (const language of plan.answers.keys()) await new Trial(plan, language, options, tally, experience).run(jobs);
 
   const stale = staleEntries(plan);
   if (stale.length > 0) tell("warning", `${slug}: ${EXCEPTIONS_FILE} lists mutants that are not made`, stale);
