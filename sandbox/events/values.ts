@@ -9,6 +9,8 @@ export interface JsonTable {
 export interface SourceLocation {
   file: string;
   line: number;
+  /** On a write to a socket, the thread that ran the line. Absent for the main thread. */
+  thread?: number;
 }
 
 export interface MessageProperties {

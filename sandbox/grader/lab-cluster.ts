@@ -43,6 +43,11 @@ export class LabCluster {
     await this.scene.runUntil(() => !this.scene.machine.docker.isBooting, BOOT_MS);
   }
 
+  /** From now on the lesson's own nodes take as long to boot as a learner's container, and not no time. */
+  bootSlowly(): void {
+    this.scene.machine.docker.rabbitNodes.builtInBootAtOnce = false;
+  }
+
   /** Their sockets stay open, and they answer nobody. */
   pause(...nodes: string[]): Promise<void> {
     return this.inflict("pause", nodes);

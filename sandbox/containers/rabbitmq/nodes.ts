@@ -15,6 +15,8 @@ export class RabbitNodes {
   /** Those whose process runs, oldest first. */
   readonly services = new Set<RabbitService>();
   watched: Broker;
+  /** Whether the lesson's own nodes skip the seconds that any other takes to boot. */
+  builtInBootAtOnce = true;
   /** Of a node whose settings name none. */
   readonly usualLimits: Broker["limits"];
   /** A node's data stays in memory for as long as its data folder exists. */

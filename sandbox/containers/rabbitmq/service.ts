@@ -120,7 +120,7 @@ export class RabbitService implements Server {
         this.end(1);
       }
     };
-    if (this.container.spec.builtIn) attempt();
+    if (this.container.spec.builtIn && this.container.engine.rabbitNodes.builtInBootAtOnce) attempt();
     else this.timer = this.container.clock.setTimer(delayMs, () => this.unlessPaused(attempt));
   }
 

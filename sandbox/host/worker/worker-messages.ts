@@ -16,7 +16,7 @@ const socket = z.int();
 const port = z.int();
 /** One file, in one folder of the assets. */
 const bundle = z.string().check(z.regex(/^[\w-]+\/\w[\w.+-]*$/));
-const source = z.optional(z.object({ file: text, line: z.int() }));
+const source = z.optional(z.object({ file: text, line: z.int(), thread: z.optional(z.int()) }));
 const signal = z.enum(SIGNAL_NAMES);
 const id = z.int();
 const size = z.int().check(z.minimum(0));

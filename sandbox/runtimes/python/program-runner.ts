@@ -4,7 +4,6 @@ import { LIMITS, mebibytes } from "../../kernel/limits";
 import type { Effect, Input, Spawn } from "../../kernel/protocol";
 import { Random } from "../../time/random";
 import type { ProcessLink } from "../process-link";
-import { callingLine } from "./calling-line";
 import { FileDriver } from "./files/file-driver";
 import { packProcess, unpackProcess } from "./fork";
 import type { Host, Interpreter } from "./interpreter";
@@ -119,7 +118,6 @@ export class ProgramRunner {
       inherit: undefined,
       memoryLimit: mebibytes(LIMITS.pythonMemoryBytes),
     };
-    const { module } = this.interpreter;
     const requests = { ...requestsOf(this.interpreter, link), fork: (spawn: Spawn) => this.fork(link, spawn) };
     let mail = packMail([launch]);
     return {
@@ -129,7 +127,7 @@ export class ProgramRunner {
         const isTraced = ["resolve", "connect", "tls", "unsupported"].includes(effect.type);
         link.emit(isTraced ? ({ source: this.interpreter.threads.responsibleLine(), ...effect } as Effect) : effect);
       },
-      send: (socket, data) => link.send(socket, data, callingLine(module)),
+      send: (socket, data) => link.send(socket, data, this.interpreter.threads.writingLine()),
       writePipe: (pipe, data) => link.emit({ type: "pipe", op: "write", pipe, data }),
       installPackages: (names) => this.packages.install(link, JSON.parse(names) as string[]),
       fetchLibrary: async () => (await link.bundles([LIBRARY_BUNDLE]))[0]!,

@@ -26,6 +26,8 @@ export class Threads {
   private readonly parked = new Map<number, () => void>();
   /** By thread state, the line that started the thread. */
   private readonly origins = new Map<Pointer, SourceLocation | undefined>();
+  /** The one that runs, if there has been a switch. */
+  private current: number | undefined;
 
   constructor(
     private readonly module: Emscripten,
@@ -43,6 +45,13 @@ export class Threads {
   /** A library's own thread, such as the one in which pika looks up a host, acts for the line that started it. */
   responsibleLine(): SourceLocation | undefined {
     return callingLine(this.module) ?? this.origins.get(this.module._PyThreadState_Get());
+  }
+
+  /** Names the thread too, unless it is the main one, so that a check can see who shares a connection. */
+  writingLine(): SourceLocation | undefined {
+    const source = callingLine(this.module);
+    const isMain = this.current === undefined || !this.origins.has(this.module._PyThreadState_Get());
+    return isMain || !source ? source : { ...source, thread: this.current };
   }
 
   /** Resolves when another thread switches back. */
@@ -67,6 +76,7 @@ export class Threads {
   private resume(thread: number): void {
     const resume = this.parked.get(thread)!;
     this.parked.delete(thread);
+    this.current = thread;
     resume();
   }
 
