@@ -129,6 +129,7 @@ function expectMajorityThroughout(lab: Lab, story: string, hint: string): void {
 
 check("restarts-in-turn", { title: "restart.sh never costs the majority", points: 2 }, async (lab) => {
   await finishSale(lab, await beginSale(lab, 1));
+  lab.cluster.bootSlowly();
   const restart = async (): Promise<RunningProgram> => {
     const script = await lab.with({ waitForBoot: false }).shell("bash restart.sh");
     await lab.until(() => !script.running, "5m");

@@ -22,3 +22,12 @@ harmless:
   - reason: Without it the next line throws, and that is caught in the same place.
     mutants:
       - "cluster.js: drop throw new Error(*"
+  - reason: The two steps do not depend on each other.
+    mutants:
+      - "cluster.py: swap channel.confirm_delivery() and *"
+  - reason: The next node's first step waits until this one's member is back.
+    mutants:
+      - "restart.sh: drop until *"
+  - reason: The exercise does not say where the leader must be.
+    mutants:
+      - "restart.sh: drop * rebalance quorum"

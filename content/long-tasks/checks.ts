@@ -1,4 +1,4 @@
-import { check, type Lab, type Message, type RunningProgram } from "warren-lab/checks";
+import { check, type Delivery, type Lab, type Message, type RunningProgram } from "warren-lab/checks";
 
 const QUEUE = "videos";
 
@@ -12,11 +12,12 @@ function sendVideo(lab: Lab, seconds: number, name: string = lab.word()): Messag
   return lab.broker.send(QUEUE, `${name}:${seconds}`);
 }
 
-/** It was converted and then acknowledged, at its first delivery. */
+/** It was converted and then acknowledged, the first time that this worker had it. */
 async function expectDone(lab: Lab, worker: RunningProgram, video: Message, hint: string): Promise<void> {
   const seconds = Number(video.body.split(":")[1]);
-  await lab.until(() => video.deliveries[0]?.settled ?? !worker.running, `${seconds + 30}s`);
-  const [delivery] = video.deliveries;
+  const find = (): Delivery | undefined => video.deliveries.find(({ to }) => to === worker);
+  await lab.until(() => find()?.settled ?? !worker.running, `${seconds + 30}s`);
+  const delivery = find();
   const settled = delivery?.settled;
   const took = delivery ? ((settled?.at ?? lab.now) - delivery.at) / 1000 : 0;
   const fate = settled?.how === "abandoned" ? "went back to the queue" : `was ${settled?.how ?? "still unsettled"}`;
@@ -39,6 +40,21 @@ function secondsPastHeartbeat(lab: Lab, worker: RunningProgram): number {
     hint: "Without heartbeats, a worker that vanishes keeps its videos for a long time.",
   });
   return heartbeat * 3 + lab.number(40, 50);
+}
+
+/** Two threads break a connection only when they write at once, so a trial that went well proves nothing. */
+function expectOneThreadEach(lab: Lab, worker: RunningProgram): void {
+  const settlements = [...lab.events("message.acked", worker), ...lab.events("message.discarded", worker)];
+  const calls = settlements.flatMap(({ connection, source }) => (source ? { connection, source } : []));
+  for (const { connection, source } of calls) {
+    const rival = calls.find((other) => other.connection === connection && other.source.thread !== source.thread);
+    lab.require(!rival, {
+      happened: `${worker.name} acknowledged or rejected on one connection from several threads.`,
+      expected: "only the connection's own thread to use it.",
+      hint: "That works until two threads write at once. Hand each call over with add_callback_threadsafe.",
+      source: source.thread === undefined ? rival?.source : source,
+    });
+  }
 }
 
 async function terminate(lab: Lab, worker: RunningProgram): Promise<void> {
@@ -71,6 +87,7 @@ check("fills-its-slots", { title: "A worker converts as many at once as it has s
     for (const video of videos) {
       await expectDone(lab, worker, video, "Videos finish in any order. Acknowledge each by itself, when it is done.");
     }
+    await lab.part(1, () => expectOneThreadEach(lab, worker));
     await worker.kill();
   }
   await lab.broker.restart();
@@ -79,8 +96,12 @@ check("fills-its-slots", { title: "A worker converts as many at once as it has s
 });
 
 check("keeps-the-heartbeat", { title: "A long conversion does not cost the connection", points: 2 }, async (lab) => {
+  const first = await startWorker(lab, 3);
+  const long = sendVideo(lab, secondsPastHeartbeat(lab, first));
+  // A redelivery is converted like any other video.
+  await lab.advance("2s");
+  await first.kill();
   const worker = await startWorker(lab, 3);
-  const long = sendVideo(lab, secondsPastHeartbeat(lab, worker));
   await expectDone(lab, worker, long, "Leave the connection free to send heartbeats during a conversion.");
   const serve = async (amount: number): Promise<void> => {
     const videos = Array.from({ length: amount }, () => sendVideo(lab, 1));
@@ -104,6 +125,7 @@ check("rejects-broken-videos", { title: "A broken video is rejected, and frees i
   }
   for (const video of [last, long]) await expectDone(lab, worker, video, "A broken video must not harm the others.");
   for (const { body } of broken) lab.expect(worker).notToHavePrinted(["Done", body], "That video failed.");
+  await lab.part(1, () => expectOneThreadEach(lab, worker));
   await terminate(lab, worker);
   await lab.part(1, () => expectCleanExit(lab, worker));
 });

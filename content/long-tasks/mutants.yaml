@@ -15,3 +15,6 @@ harmless:
       - "worker.py: swap *in_hand.add(*"
       - "worker.py: swap * and in_hand.remove(*"
       - "worker.py: swap signal.signal(*"
+  - reason: That function runs after the conversion, so only the line of output comes later.
+    mutants:
+      - "worker.py: acknowledge first on every path"

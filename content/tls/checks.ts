@@ -94,6 +94,16 @@ check("sends-over-tls", { title: "Each application logs in with its certificate"
     await shell(lab, `${CTL} change_password ${app} ${lab.word()}`, `users.sh must add the user ${app}.`);
     await expectToSend(lab, app);
   }
+
+  await lab.shell(`${CTL} set_policy -p billing full ${QUEUE} '{"max-length": 0, "overflow": "reject-publish"}'`);
+  const send = await lab.with({ mayFail: true }).run("send", "billing", lab.word());
+  await lab.part(1, () =>
+    lab.require(send.exitCode !== 0 || lab.published(send).some(({ confirmed }) => confirmed), {
+      happened: `The broker refused the job, and ${send.name} exited with code 0.`,
+      expected: "an error.",
+      hint: "Change only how send connects. It must still wait for the confirm.",
+    }),
+  );
 });
 
 check("verifies-the-broker", { title: "send refuses a broker with a bad certificate", points: 3 }, async (lab) => {

@@ -1,0 +1,1 @@
+check: fills-its-slots
