@@ -33,3 +33,6 @@ harmless:
   - reason: Its work is done by then, and the exercise does not ask it to end.
     mutants:
       - "monitor.js: drop await connection.close()"
+  - reason: JSON.parse turns a buffer into text by itself.
+    mutants:
+      - "worker.js: leave bytes undecoded *"

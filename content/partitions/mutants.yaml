@@ -9,3 +9,9 @@ harmless:
     mutants:
       - "worker.*: swap bill(shot) and *Rendered*"
       - "worker.js: swap *Rendered* and acknowledge(*"
+  - reason: No command of the script fails.
+    mutants:
+      - "place.sh: drop set -e"
+  - reason: With no time-out, HAProxy keeps an idle connection for ever.
+    mutants:
+      - "haproxy.cfg: drop timeout *"

@@ -34,3 +34,6 @@ harmless:
   - reason: As a key, a buffer stands for its text.
     mutants:
       - "server.js: leave bytes undecoded *"
+  - reason: The client has ended long before then.
+    mutants:
+      - "client.js: give up when idle"

@@ -12,3 +12,6 @@ harmless:
   - reason: In a stream an acknowledgement only gives credit. The bookmark says what is done.
     mutants:
       - "scorer.*: acknowledge first*"
+  - reason: JSON.parse turns a buffer into text by itself.
+    mutants:
+      - "scorer.js: leave bytes undecoded *"
