@@ -11,8 +11,11 @@ function changedAt(file) {
   return statSync(new URL(`../${file}`, import.meta.url), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
+// The one install script compiles SQLite, which takes minutes, and only `warren class` needs it.
+const INSTALL = "npm ci --include=dev --ignore-scripts --no-audit --no-fund";
+
 const installed = changedAt("node_modules/.package-lock.json") >= changedAt("package-lock.json");
-for (const command of [...(installed ? [] : ["npm ci --include=dev"]), "npm run --silent build"]) {
+for (const command of [...(installed ? [] : [INSTALL]), "npm run --silent build"]) {
   const { status } = spawnSync(command, { shell: true, stdio: "inherit" });
   if (status !== 0) process.exit(status ?? 1);
 }

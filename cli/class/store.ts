@@ -24,7 +24,7 @@ async function loadSqlite(): Promise<typeof Sqlite> {
     return Database;
   } catch (error) {
     throw new UserError(
-      `a class needs the optional package better-sqlite3, which did not load (${(error as Error).message.split("\n")[0]}). Install Python, make and a C++ compiler, and then install Warren again.`,
+      `a class needs the optional package better-sqlite3, which did not load (${(error as Error).message.split("\n")[0]}). Install Python, make and a C++ compiler, and then run "npm rebuild better-sqlite3" where Warren is installed.`,
     );
   }
 }
