@@ -14,9 +14,6 @@ import { PackageError, type Pin, type Registry, type ResolveOptions } from "./re
 
 type Warn = (message: string) => void;
 
-/** What a package takes from Linux without naming it. The sandbox has no time zone files. */
-const FROM_THE_SYSTEM = new Map([["kombu", "tzdata"]]);
-
 /** Resolves without each requirement that the registry cannot meet. */
 async function resolveWhatCanBe(
   registry: Registry,
@@ -44,7 +41,7 @@ async function pinsFor(
   warn: Warn,
 ): Promise<Pin[]> {
   const key = JSON.stringify([registry.runtime, requirements, options.keep, options.projectLock]);
-  const name = `resolutions/1-${createHash("sha256").update(key).digest("hex").slice(0, 32)}.json`;
+  const name = `resolutions/2-${createHash("sha256").update(key).digest("hex").slice(0, 32)}.json`;
   const known = findCached(name);
   if (known) return JSON.parse(readFileSync(known, "utf8")) as Pin[];
 
@@ -74,10 +71,7 @@ async function install(request: ProjectRequest, dir: string, warn: Warn): Promis
   const options = { dir: path.join(dir, path.dirname(request.file)), keep, projectLock: request.projectLock };
   try {
     const requirements = wishes.map(({ text }) => text);
-    const named = await pinsFor(registry, requirements, options, warn);
-    const unnamed = named.flatMap(({ name }) => FROM_THE_SYSTEM.get(name) ?? []);
-    const missing = unnamed.filter((wanted) => !named.some(({ name }) => name === wanted));
-    const pins = [...named, ...(missing.length > 0 ? await pinsFor(registry, missing, options, warn) : [])];
+    const pins = await pinsFor(registry, requirements, options, warn);
     const { packages, refusals } = await obtainBundles(pins, registry, options.dir);
     for (const { message } of refusals) warn(message);
     return packages;

@@ -18,6 +18,8 @@ interface Chosen {
   download_info: { archive_info: { hash?: string; hashes?: { sha256?: string } } };
 }
 
+const TIME_ZONES = "tzdata";
+
 export const isWheelPath = (text: string): boolean => /\.whl$/i.test(text) && !/^\w{2,}:/.test(text);
 
 export function nameOfWheel(file: string): string {
@@ -86,7 +88,7 @@ function pinsOf(report: Chosen[], requirements: string[]): Pin[] {
   });
 }
 
-function resolve(requirements: string[], { dir, keep }: ResolveOptions): Promise<Pin[]> {
+function choose(requirements: string[], { dir, keep }: ResolveOptions): Promise<Chosen[]> {
   const lines = requirements.map((text) => {
     if (!isWheelPath(text)) return text;
     if (!existsSync(path.resolve(dir, text))) throw new PackageError(`${text} is missing`, nameOfWheel(text));
@@ -109,8 +111,22 @@ function resolve(requirements: string[], { dir, keep }: ResolveOptions): Promise
     let outcome = await runPip([...args, "-c", "kept.txt"], folder);
     if (/ResolutionImpossible/.test(outcome.stderr)) outcome = await runPip(args, folder);
     if (!outcome.ok) throw explain(outcome.stderr);
-    return pinsOf((JSON.parse(readFileSync(report, "utf8")) as { install: Chosen[] }).install, requirements);
+    return (JSON.parse(readFileSync(report, "utf8")) as { install: Chosen[] }).install;
   });
+}
+
+/** Like Windows, the sandbox has no time zone files, so it needs the package that stands in for them there. */
+function needsTimeZones({ metadata }: Chosen): boolean {
+  return (metadata.requires_dist ?? []).some(
+    (line) => pypi.parse(line)?.name === TIME_ZONES && !/\bextra\b/.test(line),
+  );
+}
+
+async function resolve(requirements: string[], options: ResolveOptions): Promise<Pin[]> {
+  const chosen = await choose(requirements, options);
+  const hasTimeZones = chosen.some(({ metadata }) => metadata.name === TIME_ZONES);
+  if (!hasTimeZones && chosen.some(needsTimeZones)) chosen.push(...(await choose([TIME_ZONES], options)));
+  return pinsOf(chosen, requirements);
 }
 
 /** The wheels' files, by hash. */
