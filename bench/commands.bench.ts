@@ -1,9 +1,7 @@
 // Whole commands, with the start of Node and of the browser.
 
 import { execFile } from "node:child_process";
-import path from "node:path";
 import { promisify } from "node:util";
-import { BUNDLED_COURSE_DIR } from "../cli/paths";
 import { startBrokerProcess } from "../tests/admin/broker-process";
 import { Scratch, warren } from "../tests/support/site";
 import { medianOf, millisecondsFor, type Figure } from "./figure";
@@ -28,6 +26,14 @@ await channel.consume("burst", (message) => {
 });`,
 };
 
+type Runtime = keyof typeof BURSTS;
+
+const PRINTS = {
+  python: 'for n in range(200_000): print("x" * 72, n)',
+  node: 'for (let n = 0; n < 200_000; n++) console.log("x".repeat(72), n);',
+};
+const MOST_TIMES_NATIVE = { python: 1.4, node: 1 };
+
 async function secondsFor(...args: string[]): Promise<number> {
   const milliseconds = await millisecondsFor(async () => {
     const { code, stdout, stderr } = await warren(args);
@@ -36,43 +42,42 @@ async function secondsFor(...args: string[]): Promise<number> {
   return milliseconds / 1000;
 }
 
-async function nativeBurstSeconds(runtime: keyof typeof BURSTS): Promise<number> {
+async function nativeBurstSeconds(runtime: Runtime): Promise<number> {
   const { command, env, inline } = nativeInterpreter(runtime);
   const broker = await startBrokerProcess();
   const run = (): unknown => promisify(execFile)(command, [inline, BURSTS[runtime](100_000, broker.url)], { env });
   return (await millisecondsFor(run).finally(() => broker.stop())) / 1000;
 }
 
-async function measureBurst(runtime: keyof typeof BURSTS): Promise<Figure[]> {
-  const burst = async (count: number): Promise<number> => {
-    const folder = new Scratch().write({ main: BURSTS[runtime](count, "amqp://localhost") });
-    return secondsFor("run", "--dir", folder.dir, `${runtime} main`).finally(() => folder[Symbol.dispose]());
-  };
-  const [small, large] = [await burst(10_000), await burst(100_000)];
+function secondsToRun(runtime: Runtime, source: string): Promise<number> {
+  const folder = new Scratch().write({ main: source });
+  return secondsFor("run", "--dir", folder.dir, `${runtime} main`).finally(() => folder[Symbol.dispose]());
+}
+
+async function measureRuntime(runtime: Runtime): Promise<Figure[]> {
+  const burst = (count: number): Promise<number> => secondsToRun(runtime, BURSTS[runtime](count, "amqp://localhost"));
+  const one = await medianOf(3, () => burst(1));
+  const [small, large] = [(await burst(10_000)) - one, (await burst(100_000)) - one];
+  const printing = (await secondsToRun(runtime, PRINTS[runtime])) - one;
+  const native = await nativeBurstSeconds(runtime);
+  const ratio = MOST_TIMES_NATIVE[runtime];
+  const timed = (work: string, value: number): Figure => ({
+    work: `warren run, ${runtime}: ${work}`,
+    value,
+    unit: "s",
+  });
   return [
+    timed("one message, published and acknowledged", one),
+    timed("10,000 messages, beyond that", small),
     {
-      work: `warren run: ${runtime} publishes and acknowledges 10,000 messages`,
-      value: small,
-      unit: "s",
+      ...timed("100,000 messages, beyond that", large),
+      baseline: { name: "native", value: native },
+      target: { text: `${ratio}× native`, met: large <= ratio * native },
     },
-    {
-      work: `warren run: ${runtime} publishes and acknowledges 100,000 messages`,
-      value: large,
-      unit: "s",
-      baseline: { name: "native", value: await nativeBurstSeconds(runtime) },
-      target: { text: "at most 10× a tenth", met: large <= small * 10 },
-    },
+    { ...timed("printing 16 MB, beyond that", printing), target: { text: "2 s", met: printing <= 2 } },
   ];
 }
 
 export async function measure(): Promise<Figure[]> {
-  const solution = path.join(BUNDLED_COURSE_DIR, "hello-queue/python/solution");
-  const hello = await medianOf(3, () => secondsFor("run", "--dir", solution, "python send.py"));
-  const course = await secondsFor("check");
-  return [
-    { work: "warren run: one Python message", value: hello, unit: "s" },
-    ...(await measureBurst("python")),
-    ...(await measureBurst("node")),
-    { work: "warren check: the whole course", value: course, unit: "s", target: { text: "300 s", met: course <= 300 } },
-  ];
+  return [...(await measureRuntime("python")), ...(await measureRuntime("node"))];
 }

@@ -18,7 +18,9 @@ import { nativeSeconds } from "./grading-native";
 
 const CLASS_SIZE = Number(process.env["WARREN_BENCH_STUDENTS"] ?? 120);
 const JOBS = 2;
-const GRADESCOPE_MEGABYTES = 768;
+/** Gradescope allows 768. */
+const MOST_MEGABYTES = 500;
+const SECONDS_EACH = 0.15;
 
 interface Student {
   files: Files;
@@ -100,8 +102,8 @@ export async function measure(): Promise<Figure[]> {
       unit: "s",
       baseline: { name: `${few.length} submissions`, value: tenth.seconds },
       target: {
-        text: "120 in 300 s, and at most 10× a tenth",
-        met: whole.seconds <= Math.min(CLASS_SIZE * 2.5, tenth.seconds * 10),
+        text: `${CLASS_SIZE * SECONDS_EACH} s`,
+        met: whole.seconds <= CLASS_SIZE * SECONDS_EACH,
       },
     },
     {
@@ -133,7 +135,7 @@ export async function measure(): Promise<Figure[]> {
         work: "Peak memory of that",
         value: megabytes,
         unit: "MB",
-        target: { text: `Gradescope's ${GRADESCOPE_MEGABYTES} MB`, met: megabytes <= GRADESCOPE_MEGABYTES },
+        target: { text: `${MOST_MEGABYTES} MB`, met: megabytes <= MOST_MEGABYTES },
       },
     );
   }

@@ -105,10 +105,12 @@ async function slowFirstVisit(site: string): Promise<Figure[]> {
   using link = await slowLinkTo(site);
   const times = await firstVisit(link.url, 4);
   const visit = "First visit at 10 Mbit/s, page's CPU slowed 4×";
-  const parts = ["the text is there", "the editor is there", "Python is warm"];
+  const parts = ["the text is there", "the editor is there"];
+  const megabytes = link.bytesCarried() / 1e6;
   return [
     ...parts.map((part, index) => ({ work: `${visit}: ${part}`, value: times[index]!, unit: "ms" })),
-    { work: "Downloaded by then", value: link.bytesCarried() / 1e6, unit: "MB" },
+    atMost(`${visit}: Python is warm`, times[2], 8000),
+    { work: "Downloaded by then", value: megabytes, unit: "MB", target: { text: "8 MB", met: megabytes <= 8 } },
   ];
 }
 

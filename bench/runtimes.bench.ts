@@ -172,11 +172,11 @@ async function measureEightPythons(browser: HeadlessBrowser): Promise<Figure> {
       });
     }
   }, IDLE_CONSUMER);
-  await sleep(PAUSE_MS);
+  await sleep(3 * PAUSE_MS);
   const value = await browserMiB(browser);
   await sandbox.close();
   const work = "The whole browser, with eight Python consumers and a spare";
-  return { work, value, unit: "MiB", target: { text: "1 GB", met: value * 2 ** 20 <= 1e9 } };
+  return { work, value, unit: "MiB", target: { text: "550 MiB", met: value <= 550 } };
 }
 
 export async function measure(): Promise<Figure[]> {
