@@ -1,10 +1,10 @@
-import { zipSync } from "fflate";
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { packBundle } from "../../sandbox/runtimes/bundle";
 import { LICENSE_FILE, noticeOf } from "./notice";
 import type { Bundled, Refused } from "./registry";
 
-export const NODE_BUNDLE_FORMAT = "1";
+export const NODE_BUNDLE_FORMAT = "2";
 
 /** What no program reads: types, source maps and prose. */
 const UNREAD = /\.d\.[cm]?ts$|\.(map|md|markdown|flow|tsbuildinfo)$|(^|\/)\.github\//i;
@@ -33,7 +33,7 @@ function commandsOf({ name, bin = {} }: Manifest): Record<string, string> {
   return Object.fromEntries(entries.map(([command, file]) => [path.posix.basename(command), path.posix.join(file)]));
 }
 
-/** A zip of the package's own files, unchanged. */
+/** The package's own files, unchanged. */
 export function bundleNodePackage(dir: string): Bundled | Refused {
   const read = (file: string): Buffer => readFileSync(path.join(dir, file));
   const files = readdirSync(dir, { recursive: true, withFileTypes: true })
@@ -47,7 +47,7 @@ export function bundleNodePackage(dir: string): Bundled | Refused {
   const { name, version, license, author } = manifest;
   const kept = files.filter((file) => !UNREAD.test(file));
   return {
-    bytes: zipSync(Object.fromEntries(kept.map((file) => [file, read(file)])), { mtime: "2000-01-01T00:00" }),
+    bytes: packBundle(Object.fromEntries(kept.map((file) => [file, read(file)]))),
     commands: commandsOf(manifest),
     asyncContext:
       kept.some((file) => file.endsWith("js") && /new [\w$.]*AsyncLocalStorage\b/.test(read(file).toString())) ||

@@ -5,7 +5,7 @@ import { Claimed, MustClaim } from "./files/claimed";
 import type { FileLink } from "./files/file-copy";
 import { ProgramFiles } from "./files/program-files";
 import { KnownPids } from "./known-pids";
-import { SendBatch } from "./send-batch";
+import { WriteBatch } from "./write-batch";
 
 // Taken before a runtime replaces them for the learner's program.
 const wallNow = Date.now.bind(Date);
@@ -14,6 +14,8 @@ const elapsedMs = performance.now.bind(performance);
 const BATCH_EFFECTS = 2000;
 /** A program that prints and then spins must still be heard, so a turn's first outputs leave at once. */
 const EAGER_OUTPUTS = 20;
+/** A check may kill a program between two of its lines. More than these in one turn are a flood, and are joined. */
+const SEPARATE_OUTPUTS = 2000;
 const OUTPUT_DELAY_MS = 15;
 
 /** How far each reading moves the virtual clock, once a program has done nothing but read it so many times. */
@@ -38,7 +40,7 @@ export class ProcessLink implements FileLink {
   private lockIsNews = false;
   private takeClaims: (() => void) | undefined;
   private effects: Effect[] = [];
-  private readonly sends = new SendBatch((effect) => this.effects.push(effect));
+  private readonly writes = new WriteBatch((effect) => this.effects.push(effect));
   private virtualNow: number;
   private reportedNow: number;
   private clockReads = 0;
@@ -104,8 +106,11 @@ export class ProcessLink implements FileLink {
   /** Bytes must own their whole buffer, since posting a view copies all that lies behind it. */
   emit(effect: Effect): void {
     this.reportClock();
-    this.sends.close();
-    this.effects.push(effect);
+    if (effect.type === "output" && this.outputsThisTurn >= SEPARATE_OUTPUTS) this.writes.add(effect, effect.data);
+    else {
+      this.writes.close();
+      this.effects.push(effect);
+    }
     const outputIsDue =
       effect.type === "output" &&
       (++this.outputsThisTurn <= EAGER_OUTPUTS || elapsedMs() - this.flushedAtMs > OUTPUT_DELAY_MS);
@@ -118,13 +123,13 @@ export class ProcessLink implements FileLink {
   /** Writes to a socket. The bytes are copied. */
   send(socket: number, bytes: Uint8Array, source: SourceLocation | undefined): void {
     this.reportClock();
-    this.sends.add(socket, bytes, source);
+    this.writes.add({ type: "send", socket, source }, bytes);
     if (this.effects.length >= BATCH_EFFECTS) this.flush();
   }
 
   /** Sends the effects so far, and keeps the turn. */
   flush(): void {
-    this.sends.close();
+    this.writes.close();
     if (this.effects.length > 0) this.post({ type: "effects", effects: this.takeEffects() });
   }
 
@@ -168,7 +173,7 @@ export class ProcessLink implements FileLink {
 
   private reportClock(): void {
     if (this.virtualNow === this.reportedNow) return;
-    this.sends.close();
+    this.writes.close();
     this.effects.push({ type: "clock", now: this.virtualNow });
     this.reportedNow = this.virtualNow;
     this.clockReads = 0;
@@ -176,7 +181,7 @@ export class ProcessLink implements FileLink {
 
   private takeEffects(): Effect[] {
     this.reportClock();
-    this.sends.close();
+    this.writes.close();
     this.flushedAtMs = elapsedMs();
     return this.effects.splice(0);
   }

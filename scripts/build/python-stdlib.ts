@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { packBundle, STDLIB_BUNDLE } from "../../sandbox/runtimes/python/packages/bundle";
+import { packBundle } from "../../sandbox/runtimes/bundle";
+import { STDLIB_BUNDLE } from "../../sandbox/runtimes/python/packages/places";
 import { bytecodeOf, standardLibrary } from "./python-library";
 import { ASSETS, type BuildStep } from "./step";
 

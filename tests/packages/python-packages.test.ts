@@ -7,7 +7,7 @@ import { BUNDLED_COURSE_DIR } from "../../cli/paths";
 import { encodeText } from "../../sandbox/bytes/text";
 import type { Files } from "../../sandbox/lesson/files";
 import type { Package } from "../../sandbox/packages/package";
-import { Bundle } from "../../sandbox/runtimes/python/packages/bundle";
+import { Bundle } from "../../sandbox/runtimes/bundle";
 import { useSandbox } from "../support/sandbox";
 
 const sandbox = useSandbox();

@@ -38,6 +38,31 @@ ZeroDivisionError: division by zero
     command: `python -m app && echo '{"a":1}' | python -m json.tool --compact`,
     stdout: '4 __main__\n{"a":1}\n',
   },
+  "modules outside the snapshot, compiled or not, have their source": {
+    files: main(`
+import importlib, inspect, threading
+importlib.invalidate_caches()
+def load():
+    import fractions, http.server
+    for thing in fractions.Fraction, http.server.HTTPServer:
+        print(inspect.getmodule(thing).__file__, inspect.getsource(thing).partition("(")[0])
+threading.Thread(target=load).start()`),
+    stdout: "/usr/lib/python3.14/fractions.py class Fraction\n/usr/lib/python3.14/http/server.py class HTTPServer\n",
+  },
+  "a flood of output keeps its order": {
+    files: main(`import sys\nfor n in range(9000): print(n, file=sys.stderr if n % 1000 == 999 else sys.stdout)`),
+    command: "python main.py 2>&1",
+    stdout: Array.from({ length: 9000 }, (_, n) => `${n}\n`).join(""),
+  },
+  "a UDP socket has an address once it is connected": {
+    files: main(`
+import socket
+probe = socket.socket(type=socket.SOCK_DGRAM)
+print(probe.getsockname())
+probe.connect(("localhost", 9))
+print(probe.getsockname()[0])`),
+    stdout: "('0.0.0.0', 0)\n127.0.0.1\n",
+  },
   "a program on standard input": { command: "echo 'print(6 * 7)' | python", stdout: "42\n" },
   "a missing script": {
     command: "python nope.py",

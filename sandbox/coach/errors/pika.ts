@@ -179,7 +179,7 @@ export const PIKA_ERRORS: KnownError[] = [
       '`URLParameters` takes `amqp://user:password@host:5672/vhost`. Write signs such as `#` and `/` in a password with `urllib.parse.quote(password, safe="")`. For a host\'s name alone, use `ConnectionParameters`.',
   },
   {
-    pattern: /(heartbeat|connection_attempts|retry_delay|\w+_timeout) must be an? (int|float)/,
+    pattern: /(heartbeat|connection_attempts|retry_delay|_timeout) must be an? (int|float)/,
     id: "field-not-integer",
     title: "A number is needed",
     message: "Arguments and environment variables are text, so convert them: `int(value)`.",

@@ -7,7 +7,7 @@ import { measureSlowness } from "./watchdog";
 /** What a turn takes when the program does next to nothing. The kernel bounds the number of those. */
 const FREE_MS_PER_TURN = 2;
 /** Nearly every program ends before this, and costs no reference work. */
-const MS_PER_SAMPLE = 1500;
+const MS_PER_SAMPLE = 2500;
 const EXCEEDED = `it computed for ${LIMITS.virtualTotalSeconds} seconds in all. Is a loop endless?`;
 
 export function metered(acquire: Workers["acquire"]): Workers["acquire"] {

@@ -1,22 +1,26 @@
 // The installed packages, as a read-only node_modules folder that no file system has to hold.
 
-import { unzipSync } from "fflate";
 import { basename, dirname } from "pathe";
 import { encodeText } from "../../../bytes/text";
 import { COMMAND_FOLDER, idOf, type Package } from "../../../packages/package";
+import { foldersOf, openBundle, type Bundle } from "../../bundle";
 import type { ProcessLink } from "../../process-link";
 import { PACKAGES_DIR } from "../stack";
 
 const NESTING = "/node_modules/";
 
-type Contents = Map<string, Uint8Array>;
+type Contents = Pick<Bundle, "folders" | "sizeOf" | "read">;
 
-/** A package is unpacked once for each worker, when a program first looks inside it. */
-const unpacked = new Map<string, Contents>();
+const builtIn = new Map<string, Contents>();
 
 function builtInContents(name: string): Contents {
-  const own = Object.entries(PACKAGE_FILES).filter(([path]) => path.startsWith(`${name}/`));
-  return new Map(own.map(([path, text]) => [path.slice(name.length + 1), encodeText(text)]));
+  if (!builtIn.has(name)) {
+    const own = Object.entries(PACKAGE_FILES).filter(([path]) => path.startsWith(`${name}/`));
+    const files = new Map(own.map(([path, text]) => [path.slice(name.length + 1), encodeText(text)]));
+    const sizeOf = (path: string): number | undefined => files.get(path)?.length;
+    builtIn.set(name, { folders: foldersOf(files.keys()), sizeOf, read: (path) => files.get(path)! });
+  }
+  return builtIn.get(name)!;
 }
 
 /** By folder. As npm does, it puts a package below the one that needs it where another version is in sight. */
@@ -85,27 +89,20 @@ export class PackageFiles {
   /** The bytes are shared with later programs: copy them before handing them out. */
   read(path: string): Uint8Array | undefined {
     const [owner, file] = this.locate(path) ?? [];
-    return owner && this.contentsOf(owner)?.get(file!);
+    const contents = owner && this.contentsOf(owner);
+    return contents?.sizeOf(file!) === undefined ? undefined : contents.read(file!);
   }
 
   /** The names in a package's folder, or undefined if there is no such folder. */
   list(path: string): string[] | undefined {
     const [owner, folder] = this.locate(path) ?? [];
-    const prefix = folder ? `${folder}/` : "";
-    const below = [...((owner && this.contentsOf(owner))?.keys() ?? [])].filter((file) => file.startsWith(prefix));
-    return below.length > 0 ? [...new Set(below.map((file) => file.slice(prefix.length).split("/")[0]!))] : undefined;
+    const names = owner && this.contentsOf(owner)?.folders.get(folder!);
+    return names && [...names];
   }
 
-  private contentsOf(owner: Package): Contents | undefined {
-    const { bundle, name } = owner;
-    if (!this.isDownloaded(owner)) return undefined;
-    const key = bundle ?? name;
-    if (!unpacked.has(key)) {
-      unpacked.set(
-        key,
-        bundle ? new Map(Object.entries(unzipSync(this.archives.get(bundle)!))) : builtInContents(name),
-      );
-    }
-    return unpacked.get(key);
+  private contentsOf({ bundle, name }: Package): Contents | undefined {
+    if (!bundle) return builtInContents(name);
+    const archive = this.archives.get(bundle);
+    return archive && openBundle(archive);
   }
 }

@@ -58,7 +58,7 @@ def _path_of(address: str | bytes) -> str:
 class Socket:
     """Stands in for `_socket.socket`."""
 
-    __slots__ = ("_descriptor", "_family", "_missed_turn", "_options", "_proto", "_timeout", "_type")
+    __slots__ = ("_descriptor", "_family", "_missed_turn", "_options", "_proto", "_timeout", "_type", "_udp")
 
     def __init__(
         self, family: int = _socket.AF_INET, type: int = -1, proto: int = 0, fileno: int | None = None
@@ -72,6 +72,7 @@ class Socket:
         self._timeout = _socket.getdefaulttimeout()
         self._options: dict[tuple[int, int], object] = {}
         self._missed_turn = -1
+        self._udp: Address = ("0.0.0.0", 0)
         self._descriptor = Endpoint().open_descriptor() if fileno is None else fileno
 
     family = property(lambda self: self._family)
@@ -136,7 +137,7 @@ class Socket:
 
     def getsockname(self) -> Address | str:
         if self._type == _socket.SOCK_DGRAM:
-            return _socket.gethostbyname(_socket.gethostname()), OWN_PORTS[0]
+            return self._udp
         return self._endpoint.path if self._family == AF_UNIX else self._endpoint.address
 
     def getpeername(self) -> Address | str:
@@ -187,6 +188,8 @@ class Socket:
     def connect(self, address: object, /) -> None:
         # This sends nothing. It is how a program, Flask for one, finds its own address.
         if self._type == _socket.SOCK_DGRAM:
+            is_local = _parse(address)[0].startswith(("127.", "0.", "::1"))
+            self._udp = LOOPBACK if is_local else _socket.gethostbyname(_socket.gethostname()), OWN_PORTS[0]
             return
         if self._family == AF_UNIX and isinstance(address, str | bytes):
             with open(_path_of(address)) as file:

@@ -1,12 +1,7 @@
-// A Python package's bundle. Each file is deflated by itself, so a program pays only for those that it reads.
+// A package's bundle. Each file is deflated by itself, so a program pays only for those that it reads.
 
 import { deflateSync, inflateSync, unzipSync, zipSync } from "fflate";
-import { decodeText, encodeText } from "../../../bytes/text";
-
-/** Where programs find the files of all bundles. */
-export const SITE_PACKAGES = "/usr/lib/python3/site-packages";
-/** Among the site's assets: the compiled modules of the standard library, which come with any package. */
-export const STDLIB_BUNDLE = "python-stdlib/bytecode.zip";
+import { decodeText, encodeText } from "../bytes/text";
 
 type Index = Record<string, [start: number, packedBytes: number, bytes: number]>;
 
@@ -23,9 +18,25 @@ export function packBundle(files: Record<string, Uint8Array>): Uint8Array {
   return zipSync({ index: encodeText(JSON.stringify(index)), data: [data, { level: 0 }] }, { mtime: "2000-01-01" });
 }
 
+/** The names in each folder that the files lie in. */
+export function foldersOf(files: Iterable<string>): Map<string, Set<string>> {
+  const folders = new Map<string, Set<string>>();
+  const list = (path: string): void => {
+    const slash = path.lastIndexOf("/");
+    const folder = path.slice(0, Math.max(slash, 0));
+    if (!folders.has(folder)) {
+      folders.set(folder, new Set());
+      if (folder) list(folder);
+    }
+    folders.get(folder)!.add(path.slice(slash + 1));
+  };
+  for (const file of files) list(file);
+  return folders;
+}
+
 /** Paths are relative, and that of the top folder is empty. */
 export class Bundle {
-  readonly folders = new Map<string, Set<string>>();
+  readonly folders: Map<string, Set<string>>;
   private readonly index: Map<string, Index[string]>;
   private readonly data: Uint8Array;
   /** A learner runs one program again and again. */
@@ -35,7 +46,7 @@ export class Bundle {
     const { index, data } = unzipSync(archive);
     this.index = new Map(Object.entries(JSON.parse(decodeText(index!)) as Index));
     this.data = data!;
-    for (const path of this.index.keys()) this.list(path);
+    this.folders = foldersOf(this.index.keys());
   }
 
   sizeOf(path: string): number | undefined {
@@ -48,14 +59,12 @@ export class Bundle {
     if (!this.inflated.has(path)) this.inflated.set(path, inflateSync(packed, { out: new Uint8Array(bytes) }));
     return this.inflated.get(path)!;
   }
+}
 
-  private list(path: string): void {
-    const slash = path.lastIndexOf("/");
-    const folder = path.slice(0, Math.max(slash, 0));
-    if (!this.folders.has(folder)) {
-      this.folders.set(folder, new Set());
-      if (folder) this.list(folder);
-    }
-    this.folders.get(folder)!.add(path.slice(slash + 1));
-  }
+const opened = new WeakMap<Uint8Array, Bundle>();
+
+/** Once for each worker. */
+export function openBundle(archive: Uint8Array): Bundle {
+  if (!opened.has(archive)) opened.set(archive, new Bundle(archive));
+  return opened.get(archive)!;
 }
