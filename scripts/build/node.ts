@@ -2,6 +2,7 @@ import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { STATUS_CODES } from "node:http";
 import { builtinModules, createRequire } from "node:module";
 import path from "node:path";
+import type { Plugin } from "esbuild";
 import { SQLITE_ASSETS, SQLITE_GLOBAL } from "../../sandbox/runtimes/node/sqlite/assets";
 import { ASSETS, bundleForBrowser, ROOT, type BuildStep } from "./step";
 
@@ -58,6 +59,34 @@ async function buildSqlite(): Promise<void> {
   copyFileSync(code, path.join(ASSETS, SQLITE_ASSETS.code));
 }
 
+/** The `assert` package asks for polyfills, which are larger than itself, of what every browser has. */
+const POLYFILLS: Record<string, string> = {
+  "call-bind/callBound": "() => (pattern, text) => RegExp.prototype.test.call(pattern, text)",
+  "is-nan": "Number.isNaN",
+  "object-is": "Object.is",
+  "object-is/polyfill": "() => Object.is",
+  "object.assign/polyfill": "() => Object.assign",
+};
+
+/** Gives the ports of Node's modules our own `process` and `util`. */
+const shims: Plugin = {
+  name: "shims",
+  setup(build) {
+    const builtin = (name: string): { path: string } => ({
+      path: path.join(ROOT, "sandbox/runtimes/node/builtins", name),
+    });
+    build.onResolve({ filter: /^process\/$/ }, () => builtin("stream-process.ts"));
+    build.onResolve({ filter: /^util\/$/ }, () => builtin("util-types.ts"));
+    build.onResolve({ filter: new RegExp(`^(${Object.keys(POLYFILLS).join("|")})$`) }, ({ path: name }) => ({
+      path: name,
+      namespace: "polyfill",
+    }));
+    build.onLoad({ filter: /./, namespace: "polyfill" }, ({ path: name }) => ({
+      contents: `module.exports = ${POLYFILLS[name]};`,
+    }));
+  },
+};
+
 export const step: BuildStep = {
   output,
   async run() {
@@ -68,16 +97,12 @@ export const step: BuildStep = {
       outdir: output,
       // `console.log` shows the names of classes.
       keepNames: true,
-      define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
-      plugins: [
-        {
-          name: "process-for-streams",
-          setup(build) {
-            const shim = path.join(ROOT, "sandbox/runtimes/node/builtins/stream-process.ts");
-            build.onResolve({ filter: /^process\/$/ }, () => ({ path: shim }));
-          },
-        },
-      ],
+      define: {
+        ...Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
+        // The port of `parseArgs` reads it as it loads, before a program's globals are there.
+        global: "globalThis",
+      },
+      plugins: [shims],
     });
   },
 };

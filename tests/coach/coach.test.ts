@@ -5,7 +5,9 @@ import { Coach } from "../../sandbox/coach/coach";
 import type { LogEvent } from "../../sandbox/events/log-event";
 import type { Files } from "../../sandbox/lesson/files";
 import { useSandbox } from "../support/sandbox";
-import { MISTAKES, RIGHT_PROGRAMS, SET_UP_LINES } from "./mistakes";
+import { MISTAKES } from "./mistakes";
+import { RIGHT_PROGRAMS } from "./right-programs";
+import { SET_UP_LINES } from "./set-ups";
 
 const RECORDED = path.join(import.meta.dirname, "../fixtures/learner-programs");
 const sandbox = useSandbox();

@@ -1,27 +1,6 @@
-// Mistakes beyond the recorded learner programs, and right programs that look a little like them.
+// Mistakes beyond the recorded learner programs.
 
-const python = (body: string) => ({
-  "main.py": `import json, sys, time, pika
-connection = pika.BlockingConnection()
-channel = connection.channel()
-channel.queue_declare("jobs", durable=True)
-def send(body="job", **properties): channel.basic_publish("", "jobs", body, pika.BasicProperties(**properties))
-def ack(channel, method, properties, body): channel.basic_ack(method.delivery_tag)
-${body}`,
-});
-
-const node = (body: string) => ({
-  "main.js": `import amqp from "amqplib";
-import { setTimeout as sleep } from "node:timers/promises";
-const connection = await amqp.connect("amqp://localhost");
-const channel = await connection.createChannel();
-await channel.assertQueue("jobs");
-const job = Buffer.from("job");
-${body}`,
-});
-
-/** The line of either set-up's end; a case's own lines count from there. */
-export const SET_UP_LINES = 6;
+import { node, python } from "./set-ups";
 
 type Case = [id: string, line: number, files: Record<string, string>];
 
@@ -370,42 +349,3 @@ connection.close()`),
   ],
   ["purge-leaves-unacked", 3, python('send()\nchannel.basic_get("jobs")\nchannel.queue_purge("jobs")')],
 ];
-
-export const RIGHT_PROGRAMS: Record<string, Record<string, string>> = {
-  "a consumer whose producer has not started": node(
-    'await channel.consume("jobs", (message) => channel.ack(message));',
-  ),
-  "a delay queue with one delay": python(
-    'channel.queue_declare("wait", durable=True, arguments={"x-message-ttl": 1000, "x-dead-letter-exchange": "", "x-dead-letter-routing-key": "jobs"})\nfor _ in range(3): channel.basic_publish("", "wait", "x"); connection.sleep(0.3)\nconnection.sleep(3)',
-  ),
-  "a stream that is read and acknowledged": node(
-    'await channel.assertQueue("s", { arguments: { "x-queue-type": "stream" } });\nfor (let i = 0; i < 5; i++) channel.sendToQueue("s", job);\nawait channel.prefetch(2);\nawait channel.consume("s", (message) => channel.ack(message), { arguments: { "x-stream-offset": "first" } });',
-  ),
-  "a server that publishes what it is sent": node(
-    '(await import("node:http")).createServer(() => {}).listen(8000);\nchannel.sendToQueue("jobs", job);',
-  ),
-  "a bad record that is reported and rejected": node(
-    'channel.sendToQueue("jobs", job);\nawait channel.consume("jobs", (message) => { try { JSON.parse(message.content); } catch (error) { console.log(error); channel.reject(message, false); } });',
-  ),
-  "a sender on a slow timer": node(
-    'channel.sendToQueue("jobs", job);\nsetInterval(() => channel.sendToQueue("jobs", job), 50_000);',
-  ),
-  "slow work, acknowledged in the end": node(
-    'channel.sendToQueue("jobs", job);\nawait channel.consume("jobs", (message) => sleep(50_000).then(() => channel.ack(message)));',
-  ),
-  "a key that nobody subscribes to": node(
-    'await channel.bindQueue("jobs", "amq.direct", "error");\nchannel.publish("amq.direct", "info", job);\nawait channel.close();\nawait connection.close();',
-  ),
-  "a retry that gives up": node(
-    'let tries = 0;\nchannel.sendToQueue("jobs", job);\nawait channel.consume("jobs", (message) => channel.nack(message, false, ++tries < 3));',
-  ),
-  "a mandatory message that comes back": node(
-    'channel.on("return", () => {});\nchannel.sendToQueue("nowhere", job, { mandatory: true });\nawait channel.close();\nawait connection.close();',
-  ),
-  "one message, and then a clean exit": python(
-    'send()\nfor method, _, _ in channel.consume("jobs"):\n    channel.basic_ack(method.delivery_tag)\n    break\nconnection.close()',
-  ),
-  "a delivery limit": node(
-    'await channel.assertQueue("q", { arguments: { "x-queue-type": "quorum", "x-delivery-limit": 8 } });\nchannel.sendToQueue("q", job);\nawait channel.consume("q", (message) => channel.nack(message));',
-  ),
-};

@@ -1,11 +1,6 @@
-import { readFileSync } from "node:fs";
-import { parse } from "yaml";
+import { openCourse } from "../../cli/course/config";
 import { BUNDLED_COURSE_DIR } from "../../cli/paths";
 import { expect, expectAccessible, test } from "./fixtures";
-
-const course = parse(readFileSync(`${BUNDLED_COURSE_DIR}/course.yaml`, "utf8")) as {
-  chapters: { lessons: string[] }[];
-};
 
 test("every bundled lesson can be read on a phone, with no error and no sideways scrolling", async ({ page }) => {
   test.slow();
@@ -24,7 +19,7 @@ test("every bundled lesson can be read on a phone, with no error and no sideways
   await needs.getByRole("link", { name: "Work queues" }).click();
   await needs.getByRole("link", { name: "Hello, queue" }).click();
 
-  for (const slug of course.chapters.flatMap(({ lessons }) => lessons)) {
+  for (const slug of openCourse(BUNDLED_COURSE_DIR).slugs) {
     await expect(page).toHaveURL(`lessons/${slug}/`);
     const text = page.getByRole("region", { name: "Lesson", exact: true });
     await expect(text.getByRole("heading", { level: 2 }).first()).toBeVisible();

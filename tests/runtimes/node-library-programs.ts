@@ -22,6 +22,35 @@ const manifest = (value: object) => JSON.stringify(value);
 export const LIBRARY_SAMPLES: Record<string, Sample> = {
   "the longest string": module(`import buffer from "node:buffer";
 console.log(buffer.kStringMaxLength, buffer.constants.MAX_STRING_LENGTH);`),
+  "assert compares, and shows the difference": module(`import assert from "node:assert"; import util from "node:util";
+const attempt = (check) => { try { check(); console.log("holds"); } catch (error) { console.log(error.name, error.code, error.operator); return error; } };
+const pairs = [[0, -0], [NaN, NaN], [1, "1"], [new Error("a"), new Error("b")], [[1], Object.assign([1], { extra: 1 })],
+  [Object.create(null), {}], [new Set([{ a: 1 }]), new Set([{ a: 1 }])], [new Date(1), new Date(2)], [Buffer.from("a"), Buffer.from("a")]];
+for (const [a, b] of pairs) {
+  console.log(util.isDeepStrictEqual(a, b));
+  for (const name of ["equal", "notEqual", "strictEqual", "deepStrictEqual"]) attempt(() => assert[name](a, b));
+}
+console.log(attempt(() => assert.strict.deepEqual({ id: 1, state: "new" }, { id: 1, state: "done" })).message.trimEnd());
+console.log(attempt(() => assert.strictEqual(1, 2)).message, attempt(() => assert(0, "mine")).message);
+attempt(() => assert.throws(() => { throw new TypeError("x"); }, { name: "TypeError", message: /y/ }));
+attempt(() => assert.doesNotThrow(() => { throw new Error("x"); }));
+attempt(() => assert.match("a", /b/));
+await assert.rejects(Promise.reject(new RangeError("x")), RangeError);`),
+  parseArgs: {
+    args: ["main.mjs", "-vn3", "--tag=a", "--tag", "b", "file", "--", "-x"],
+    files: {
+      "main.mjs": `import { parseArgs } from "node:util";
+const options = { verbose: { type: "boolean", short: "v" }, count: { type: "string", short: "n" }, tag: { type: "string", multiple: true }, mode: { type: "string", default: "fast" } };
+console.log(parseArgs({ options, allowPositionals: true, tokens: true }));
+for (const args of [["--nope"], ["--count"], ["--count", "-v"], ["--verbose=1"], ["file"]]) {
+  try { parseArgs({ options, args }); } catch (error) { console.log(error.code); }
+}`,
+    },
+  },
+  "large bodies, one after another": module(`${SERVE}
+const [server, address] = await serve(async (request, response) => response.end(await text(request)));
+for (const size of [300_000, 300_000]) console.log((await ask({ ...address, method: "POST" }, "x".repeat(size))).body.length);
+server.close(); server.closeAllConnections();`),
   "main, exports and imports": {
     files: {
       "app/main.cjs": `for (const name of ["old", "old/lib/extra", "plain", "dual", "dual/parts/a", "dual/parts/secret", "dual/main.js",

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import type { EventOf, LogEvent } from "../../sandbox/events/log-event";
 import type { Files } from "../../sandbox/lesson/files";
+import { runBesideBroker, type Reply } from "../support/live";
 import { useSandbox } from "../support/sandbox";
 
 const sandbox = useSandbox();
@@ -11,28 +12,8 @@ async function run(source: string, options?: { seed?: number }) {
 
 /** In a terminal, on the wall clock. `keys` are typed once the output shows `after`. */
 async function runLive(files: Files, command = "node main.js", typing: { after: string; keys: string }[] = []) {
-  const { events, output } = await sandbox.page.evaluate(
-    ([files, command, typing]) =>
-      new Promise<{ events: LogEvent[]; output: string }>((resolve) => {
-        const machine = window.sandbox.startMachine({ files, broker: "running" });
-        const seen = { events: [] as LogEvent[], output: "", atPrompt: false };
-        const finishIfDone = () => {
-          if (!seen.atPrompt || !seen.events.some(({ type }) => type === "process.ended")) return;
-          resolve(seen);
-          machine.dispose();
-        };
-        machine.onEvents((batch) => finishIfDone(void seen.events.push(...batch)));
-        const terminal = machine.openTerminal({
-          output(text) {
-            seen.output += text;
-            if (typing[0] && seen.output.includes(typing[0].after)) terminal.input(typing.shift()!.keys);
-          },
-          running: (line) => finishIfDone(void (seen.atPrompt = line === null)),
-        });
-        terminal.run(command);
-      }),
-    [files, command, typing] as const,
-  );
+  const replies = typing.map(({ after, keys }): Reply => [after, keys]);
+  const { events, output } = await runBesideBroker(sandbox.page, files, [command], replies);
   const all = <Type extends LogEvent["type"]>(type: Type) =>
     events.filter((event): event is EventOf<Type> => event.type === type);
   return { output, all, end: all("process.ended")[0]! };

@@ -1,6 +1,8 @@
 import fc from "fast-check";
+import { stripVTControlCharacters } from "node:util";
 import { describe, expect, test } from "vitest";
 import type { LogEvent } from "../../sandbox/events/log-event";
+import { runBesideBroker, type Reply } from "../support/live";
 import { useSandbox } from "../support/sandbox";
 import { SEED } from "../support/seeds";
 import { PYTHON_CASES } from "./python-programs";
@@ -19,37 +21,10 @@ async function runMain(source: string, options = {}) {
   return (await sandbox.run({ "main.py": source }, ["python main.py"], options)).terminals[0]!;
 }
 
-/** Runs a line in a terminal on the wall clock. Each reply is typed once its cue has been printed. */
-function runLive(source: string, command = "python main.py", replies: [cue: string, keys: string][] = []) {
-  return sandbox.page.evaluate(
-    ([source, command, replies]) =>
-      new Promise<{ screen: string; events: LogEvent[] }>((resolve) => {
-        const machine = window.sandbox.startMachine({ files: { "main.py": source }, broker: "running" });
-        const events: LogEvent[] = [];
-        let screen = "";
-        const finishIfDone = () => {
-          if (!/status=\d+/.test(screen) || !events.some((event) => event.type === "process.ended")) return;
-          machine.dispose();
-          // oxlint-disable-next-line no-control-regex -- colours are what this removes
-          resolve({ screen: screen.replace(/\x1b\[[\d;?]*[a-zA-Z]|\r/g, ""), events });
-        };
-        machine.onEvents((batch) => (events.push(...batch), finishIfDone()));
-        let started = false;
-        const terminal = machine.openTerminal({
-          output(text) {
-            screen += text;
-            if (replies[0] && screen.includes(replies[0][0])) terminal.input(replies.shift()![1]);
-            finishIfDone();
-          },
-          running(line) {
-            if (line === null && started) terminal.run("echo status=$?");
-            started = line === command;
-          },
-        });
-        terminal.run(command);
-      }),
-    [source, command, replies] as const,
-  );
+/** The screen ends with the command's exit status. */
+async function runLive(source: string, command = "python main.py", replies: Reply[] = []) {
+  const { output, events } = await runBesideBroker(sandbox.page, { "main.py": source }, [command, "echo status=$?"], replies);
+  return { screen: stripVTControlCharacters(output).replaceAll("\r", ""), events };
 }
 
 describe("as CPython does", () => {

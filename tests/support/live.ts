@@ -1,4 +1,5 @@
 import type { Page } from "playwright-core";
+import type { LogEvent } from "../../sandbox/events/log-event";
 import type { Files } from "../../sandbox/lesson/files";
 
 /** Runs a line in a terminal on the wall clock, where programs run at once, and gives all that the terminal showed. */
@@ -21,5 +22,40 @@ export function runInTerminal(page: Page, files: Files, line: string): Promise<s
         terminal.run(line);
       }),
     [files, line] as const,
+  );
+}
+
+/** Keys to type once the terminal has shown the cue. */
+export type Reply = [cue: string, keys: string];
+
+/** Runs lines one after another on the wall clock, beside a broker. One of them must start a program. */
+export function runBesideBroker(page: Page, files: Files, lines: string[], replies: Reply[] = []) {
+  return page.evaluate(
+    ([files, lines, replies]) =>
+      new Promise<{ output: string; events: LogEvent[] }>((resolve) => {
+        const machine = window.sandbox.startMachine({ files, broker: "running" });
+        const events: LogEvent[] = [];
+        let [output, isRunning, isDone] = ["", false, false];
+        const finishIfDone = () => {
+          if (!isDone || !events.some(({ type }) => type === "process.ended")) return;
+          resolve({ output, events });
+          machine.dispose();
+        };
+        machine.onEvents((batch) => finishIfDone(void events.push(...batch)));
+        const terminal = machine.openTerminal({
+          output(text) {
+            output += text;
+            if (replies[0] && output.includes(replies[0][0])) terminal.input(replies.shift()![1]);
+          },
+          running(line) {
+            const hasEnded = isRunning && line === null;
+            isRunning = line !== null;
+            if (hasEnded && lines.length > 0) terminal.run(lines.shift()!);
+            else if (hasEnded) finishIfDone(void (isDone = true));
+          },
+        });
+        terminal.run(lines.shift()!);
+      }),
+    [files, lines, replies] as const,
   );
 }

@@ -3,8 +3,9 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
+import { descriptorOf } from "../../sandbox/languages/languages";
 
-export const BUILT_IN_PYTHON_PACKAGES = ["pika==1.4.4", "python-dotenv==1.2.5"];
+export const BUILT_IN_PYTHON_PACKAGES = Object.entries(descriptorOf("python").packages).map((pin) => pin.join("=="));
 const CACHE = path.resolve(import.meta.dirname, "../../.cache/native-python");
 
 export interface NativePython {

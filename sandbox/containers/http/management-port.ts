@@ -46,7 +46,7 @@ async function serveHttp(
   socket: Socket,
   answer: (request: ManagementRequest) => ManagementResponse,
 ): Promise<void> {
-  const reader = new HttpReader(readerOf(socket));
+  const reader = new HttpReader(readerOf(socket), "REQUEST");
   function nextHead(): Promise<HttpHead | undefined> {
     const timer = node.broker.clock.setTimer(REQUEST_TIMEOUT_MS, () => socket.close());
     return reader.head().finally(() => timer.cancel());

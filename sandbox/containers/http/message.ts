@@ -1,11 +1,14 @@
 // HTTP/1.1 messages as bytes, for `curl` and for the management port.
 
+import { HTTPParser, type OnHeadersCompleteParser } from "http-parser-js";
 import { concatBytes, decodeText, encodeText } from "../../bytes/text";
-import { splitOnce } from "../../text/split-once";
 
 const MAX_HEAD_BYTES = 64 * 1024;
 const MAX_BODY_BYTES = 32 * 1024 * 1024;
-const LINE_FEED = 10;
+/** The parser counts the whole of the slice in which a message ends towards the size of the next head. */
+const SLICE_BYTES = 8 * 1024;
+
+type Kind = "REQUEST" | "RESPONSE";
 
 export type Header = [name: string, value: string];
 
@@ -28,41 +31,67 @@ export function encodeMessage(head: HttpHead, body: Uint8Array = new Uint8Array(
   return concatBytes([encodeText(`${headLines(head).join("\r\n")}\r\n`), body]);
 }
 
+/** The parser takes Node's buffers, and needs only this of them. */
+class Bytes extends Uint8Array {
+  override toString(_encoding?: string, start?: number, end?: number): string {
+    return decodeText(this.subarray(start, end));
+  }
+}
+
+function headOf(kind: Kind, info: Parameters<OnHeadersCompleteParser>[0]): HttpHead {
+  const version = `HTTP/${info.versionMajor}.${info.versionMinor}`;
+  const startLine =
+    kind === "REQUEST"
+      ? `${HTTPParser.methods[info.method]} ${info.url} ${version}`
+      : `${version} ${info.statusCode} ${info.statusMessage}`.trimEnd();
+  const headers = info.headers.flatMap((name, index, raw): Header[] => (index % 2 ? [] : [[name, raw[index + 1]!]]));
+  if (headers.some(([name, value]) => /^content-length$/i.test(name) && !/^\d+$/.test(value))) {
+    throw new HttpError("invalid Content-Length");
+  }
+  return { startLine, headers };
+}
+
 /** Reads messages from a stream. `next` gives its chunks, and then null. */
 export class HttpReader {
+  private readonly parser: InstanceType<typeof HTTPParser>;
+  private readonly parts: (HttpHead | Uint8Array | "end" | HttpError)[] = [];
   private pending: Uint8Array = new Uint8Array();
+  /** How much the parser has taken since it last gave a part. */
+  private heldBytes = 0;
+  private hasEnded = false;
 
-  constructor(private readonly next: () => Promise<Uint8Array | null>) {}
+  constructor(
+    private readonly next: () => Promise<Uint8Array | null>,
+    kind: Kind = "RESPONSE",
+  ) {
+    this.parser = new HTTPParser(kind);
+    this.parser[HTTPParser.kOnHeadersComplete] = (info) => void this.parts.push(headOf(kind, info));
+    this.parser[HTTPParser.kOnMessageComplete] = () => void this.parts.push("end");
+    this.parser[HTTPParser.kOnBody] = (chunk: Uint8Array, _offset, length) => {
+      // The parser would step back by a negative size, and read the same bytes for ever.
+      if (length < 0) throw new HttpError("invalid chunk size");
+      this.parts.push(new Uint8Array(chunk));
+    };
+  }
 
   /** Undefined if the stream ends before a message starts. */
   async head(): Promise<HttpHead | undefined> {
-    if (!(await this.fill())) return undefined;
-    const startLine = await this.line();
-    if (!/^HTTP\/1\.\d \d{3}|^\S+ \S+ HTTP\/1\.\d$/.test(startLine)) throw new HttpError("not an HTTP message");
-    const headers: Header[] = [];
-    let size = 0;
-    for (let line = await this.line(); line; line = await this.line()) {
-      if ((size += line.length) > MAX_HEAD_BYTES) throw new HttpError("the headers are too large");
-      const [name, value = ""] = splitOnce(line, ":");
-      headers.push([name, value.trim()]);
+    for (let part = await this.part(); part; part = await this.part()) {
+      if (part !== "end" && "startLine" in part) return part;
     }
-    return { startLine, headers };
+    if (this.heldBytes > 0) throw new HttpError("not an HTTP message");
+    return undefined;
   }
 
   /** A response that states no length lasts until the stream ends; such a request has no body. */
-  async *body({ startLine, headers }: HttpHead): AsyncGenerator<Uint8Array> {
-    const length = headerOf(headers, "Content-Length");
-    if (/chunked/i.test(headerOf(headers, "Transfer-Encoding") ?? "")) {
-      for (let size = await this.chunkSize(); size > 0; size = await this.chunkSize()) {
-        yield* this.exactly(size);
-        await this.line();
+  async *body({ headers }: HttpHead): AsyncGenerator<Uint8Array> {
+    let missing = Number(headerOf(headers, "Content-Length"));
+    for (let part = await this.part(); part !== "end"; part = await this.part()) {
+      if (!(part instanceof Uint8Array)) {
+        throw new HttpError(`end of response with ${missing > 0 ? `${missing} bytes` : "data"} missing`);
       }
-      while (await this.line());
-    } else if (length !== undefined) {
-      if (!/^\d+$/.test(length)) throw new HttpError("invalid Content-Length");
-      yield* this.exactly(Number(length));
-    } else if (startLine.startsWith("HTTP/")) {
-      while (await this.fill()) yield this.take(Infinity);
+      missing -= part.length;
+      yield part;
     }
   }
 
@@ -76,42 +105,31 @@ export class HttpReader {
     return concatBytes(chunks);
   }
 
-  private async chunkSize(): Promise<number> {
-    const size = parseInt(await this.line(), 16);
-    if (!(size >= 0)) throw new HttpError("invalid chunk size");
-    return size;
-  }
-
-  private async *exactly(size: number): AsyncGenerator<Uint8Array> {
-    for (let left = size; left > 0;) {
-      if (!(await this.fill())) throw new HttpError(`end of response with ${left} bytes missing`);
-      const chunk = this.take(left);
-      left -= chunk.length;
-      yield chunk;
+  /** Undefined at the end of the stream. */
+  private async part(): Promise<HttpHead | Uint8Array | "end" | undefined> {
+    while (this.parts.length === 0 && !this.hasEnded) {
+      const chunk = this.pending.length > 0 ? this.pending : await this.next();
+      if (chunk) this.parse(chunk);
+      else {
+        this.hasEnded = true;
+        this.parser.finish();
+      }
     }
+    const part = this.parts.shift();
+    if (part instanceof HttpError) throw part;
+    return part;
   }
 
-  private async line(): Promise<string> {
-    const chunks: Uint8Array[] = [];
-    for (let size = 0; chunks.at(-1)?.at(-1) !== LINE_FEED; size += chunks.at(-1)!.length) {
-      if (size > MAX_HEAD_BYTES || !(await this.fill())) throw new HttpError("not an HTTP message");
-      chunks.push(this.take(this.pending.indexOf(LINE_FEED) + 1 || Infinity));
+  private parse(chunk: Uint8Array): void {
+    try {
+      const taken = this.parser.execute(new Bytes(chunk.subarray(0, SLICE_BYTES)) as never);
+      if (taken instanceof Error) throw new HttpError("not an HTTP message");
+      this.pending = chunk.subarray(taken);
+      this.heldBytes = this.parts.length > 0 ? 0 : this.heldBytes + taken;
+      if (this.heldBytes > MAX_HEAD_BYTES) throw new HttpError("the headers are too large");
+    } catch (error) {
+      if (!(error instanceof HttpError)) throw error;
+      this.parts.push(error);
     }
-    return decodeText(concatBytes(chunks)).trimEnd();
-  }
-
-  private async fill(): Promise<boolean> {
-    while (this.pending.length === 0) {
-      const chunk = await this.next();
-      if (!chunk) return false;
-      this.pending = chunk;
-    }
-    return true;
-  }
-
-  private take(most: number): Uint8Array {
-    const chunk = this.pending.subarray(0, most);
-    this.pending = this.pending.subarray(chunk.length);
-    return chunk;
   }
 }

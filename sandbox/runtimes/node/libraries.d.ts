@@ -1,6 +1,19 @@
 // These packages are ports of Node's own modules, so Node's types describe them.
 // oxlint-disable import/no-nodejs-modules -- Only types are imported.
 
+declare module "@pkgjs/parseargs" {
+  export const parseArgs: typeof import("node:util").parseArgs;
+}
+
+declare module "assert/" {
+  import assert = require("node:assert");
+  export = assert;
+}
+
+declare module "assert/build/internal/util/comparisons.js" {
+  export const isDeepStrictEqual: typeof import("node:util").isDeepStrictEqual;
+}
+
 declare module "buffer/" {
   export const Buffer: BufferConstructor;
   export const kMaxLength: number;

@@ -1,9 +1,10 @@
-import { dequal } from "dequal";
+import { parseArgs } from "@pkgjs/parseargs";
+import { isDeepStrictEqual } from "assert/build/internal/util/comparisons.js";
 import { format, formatWithOptions, inspect, stripVTControlCharacters } from "node-inspect-extracted";
 import { codedError, requireFunction } from "../errors";
 import { running } from "../running";
-import { parseArgs } from "./parse-args";
 import { PROMISIFY } from "./timers";
+import { types } from "./util-types";
 
 type AnyFunction = (this: unknown, ...args: unknown[]) => unknown;
 
@@ -53,27 +54,6 @@ function parseEnv(text: string): Record<string, string> {
   return Object.fromEntries([...variables].map(([, name, raw]) => [name!, valueOf(raw!.trim())]));
 }
 
-const hasTag = (tag: string) => (value: unknown) => Object.prototype.toString.call(value) === `[object ${tag}]`;
-const TAGS = `ArrayBuffer AsyncFunction DataView Date Float32Array Float64Array GeneratorFunction Int8Array Int16Array
-  Int32Array Map Promise RegExp Set SharedArrayBuffer Uint8Array Uint8ClampedArray Uint16Array Uint32Array WeakMap WeakSet`.split(
-  /\s+/,
-);
-const isBoxed = (tag: string) => (value: unknown) => typeof value === "object" && hasTag(tag)(value);
-const BOXES = ["BigInt", "Boolean", "Number", "String", "Symbol"];
-
-const types = {
-  ...Object.fromEntries(TAGS.map((tag) => [`is${tag}`, hasTag(tag)])),
-  ...Object.fromEntries(BOXES.map((tag) => [`is${tag}Object`, isBoxed(tag)])),
-  isBoxedPrimitive: (value: unknown) => BOXES.some((tag) => isBoxed(tag)(value)),
-  isNativeError: (value: unknown) => value instanceof Error || hasTag("Error")(value),
-  isAnyArrayBuffer: (value: unknown) => hasTag("ArrayBuffer")(value) || hasTag("SharedArrayBuffer")(value),
-  isArrayBufferView: (value: unknown) => ArrayBuffer.isView(value),
-  isTypedArray: (value: unknown) => ArrayBuffer.isView(value) && !hasTag("DataView")(value),
-  isArgumentsObject: hasTag("Arguments"),
-  isGeneratorObject: hasTag("Generator"),
-  isModuleNamespaceObject: hasTag("Module"),
-};
-
 export const util = {
   TextDecoder,
   TextEncoder,
@@ -85,7 +65,7 @@ export const util = {
   inherits,
   inspect,
   isArray: Array.isArray,
-  isDeepStrictEqual: dequal,
+  isDeepStrictEqual,
   parseArgs,
   parseEnv,
   promisify: Object.assign(promisify, { custom: PROMISIFY }),

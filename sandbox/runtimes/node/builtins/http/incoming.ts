@@ -96,6 +96,8 @@ export interface MessageListener {
   malformed(error: Error): void;
 }
 
+/** The parser counts the whole of the slice in which a message ends towards its limit of 80 KiB for the next head. */
+const SLICE_BYTES = 64 * 1024;
 const PARSER_ORDERS = { body: 0, bodiless: 1, upgrade: 2 };
 
 HTTPParser.encoding = "latin1";
@@ -119,15 +121,21 @@ export function readMessages(socket: Socket, kind: "REQUEST" | "RESPONSE", liste
   };
 
   const onData = (chunk: Buffer): void => {
-    const outcome = parser.execute(chunk);
+    for (let at = 0; at < chunk.length && read(chunk, at); at += SLICE_BYTES);
+  };
+  /** False if the rest is not for the parser. */
+  const read = (chunk: Buffer, at: number): boolean => {
+    const outcome = parser.execute(chunk.subarray(at, at + SLICE_BYTES));
     if (outcome instanceof Error) {
       const { code = "HPE_INVALID_CONSTANT" } = outcome as { code?: string };
-      return listener.malformed(codedError(code, `Parse Error: ${outcome.message}`));
+      listener.malformed(codedError(code, `Parse Error: ${outcome.message}`));
+      return false;
     }
-    if (order !== "upgrade") return;
+    if (order !== "upgrade") return true;
     stop();
     Reflect.set(socket, "readableFlowing", null);
-    listener.upgraded(message, chunk.subarray(outcome));
+    listener.upgraded(message, chunk.subarray(at + outcome));
+    return false;
   };
   const onEnd = (): void => void parser.finish();
   const stop = (): void => void socket.off("data", onData).off("end", onEnd);
