@@ -23,7 +23,12 @@ async function runMain(source: string, options = {}) {
 
 /** The screen ends with the command's exit status. */
 async function runLive(source: string, command = "python main.py", replies: Reply[] = []) {
-  const { output, events } = await runBesideBroker(sandbox.page, { "main.py": source }, [command, "echo status=$?"], replies);
+  const { output, events } = await runBesideBroker(
+    sandbox.page,
+    { "main.py": source },
+    [command, "echo status=$?"],
+    replies,
+  );
   return { screen: stripVTControlCharacters(output).replaceAll("\r", ""), events };
 }
 
@@ -116,12 +121,12 @@ print(round(time.time() - start))`);
 
   test("a database that is opened for each row is not sent to the machine for each", async () => {
     const { stdout, stderr } = await runMain(`import sqlite3, contextlib
-for n in range(2000):
+for n in range(500):
     with contextlib.closing(sqlite3.connect("rows.db")) as db, db:
         db.execute("create table if not exists t (body)")
-        db.execute("insert into t values (?)", ["x" * 1000])
+        db.execute("insert into t values (?)", ["x" * 12000])
 print(sqlite3.connect("rows.db").execute("select count(*) from t").fetchone())`);
-    expect([stdout, stderr]).toEqual(["(2000,)\n", ""]);
+    expect([stdout, stderr]).toEqual(["(500,)\n", ""]);
   });
 
   test("a write is traced to the innermost of the learner's lines, through C, callbacks and odd file names", async () => {

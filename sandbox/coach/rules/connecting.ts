@@ -2,6 +2,7 @@ import type { EventOf, LogEvent } from "../../events/log-event";
 import { Recent } from "../recent";
 import type { Advice, Rule } from "../rule";
 import { code, didYouMean } from "../../world/causes/wording";
+import type { World } from "../../world/world";
 import { whyContainerRefused } from "./containers";
 
 const AMQP_PORT = 5672;
@@ -60,6 +61,70 @@ export const refusedSockets: Rule = ({ world, tell }) => {
   };
 };
 
+/** `skipped` is a container that did not make this user, though it was told to. */
+function whyLoginRefused(
+  world: World,
+  { reason, user = "", vhost = "/", error }: EventOf<"connection.refused">,
+  skipped: string | undefined,
+): Advice | undefined {
+  if (reason === "login" && error?.text.includes("EXTERNAL")) {
+    return {
+      id: "certificate-login-refused",
+      title: "The certificate names no user",
+      message: user
+        ? `The broker took the name ${code(user)} from the client's certificate, and has no such user. Add one of exactly that name, or choose another part of the certificate with \`ssl_cert_login_from\`, such as \`common_name\`.`
+        : "`EXTERNAL` takes the user's name from the client's certificate, and the broker got none. It asks for one only with `ssl_options.verify = verify_peer`, and the client needs both its certificate and its key.",
+    };
+  }
+  if (reason === "login" && skipped !== undefined) {
+    return {
+      id: "no-default-user",
+      title: "The default user was never made",
+      message: `The broker refused ${code(user)}. The container ${code(skipped)} imported definitions at its first boot, and a blank node that does so makes no default user, whatever \`RABBITMQ_DEFAULT_USER\` says. Put the user and its permissions in the definitions file.`,
+    };
+  }
+  if (reason === "login") {
+    return {
+      id: "login-refused",
+      title: "The login was refused",
+      message:
+        `The broker refused user ${code(user)}. Credentials in a program do not create an account, and a wrong name ` +
+        "and a wrong password get the same refusal. Compare them with `rabbitmqctl list_users`, or with " +
+        "`RABBITMQ_DEFAULT_USER` and `RABBITMQ_DEFAULT_PASS`, which replace `guest`. `guest` works only from the broker's own machine.",
+    };
+  }
+  if (reason === "vhost-missing") {
+    return {
+      id: "missing-vhost",
+      title: "There is no such virtual host",
+      message:
+        `The broker has no virtual host (vhost) named ${code(vhost)}.${didYouMean(vhost, world.vhosts.keys())} In a ` +
+        "connection URL, the path after the slash is the virtual host's name. Leave it out for the default, `/`. A slash " +
+        "that is part of the name is written `%2F`. `rabbitmqctl add_vhost` makes a new one.",
+    };
+  }
+  if (reason === "vhost-forbidden") {
+    return {
+      id: "vhost-forbidden",
+      title: "The user may not enter the virtual host",
+      message:
+        `User ${code(user)} has no permissions in virtual host ${code(vhost)}: a new user or vhost starts with none. ` +
+        `Grant them with ${code(`rabbitmqctl set_permissions -p ${vhost} ${user} ".*" ".*" ".*"`)}.`,
+    };
+  }
+  if (error?.text.includes("negotiated")) {
+    return {
+      subject: error.text,
+      id: "connection-limits",
+      title: "The broker refused the connection's limits",
+      message:
+        `The broker hung up without a word, and its log says ${code(error.text)}. Leave the frame size and the ` +
+        "number of channels at their defaults. amqplib before 0.10.7 asks for frames that are too small, so upgrade it.",
+    };
+  }
+  return undefined;
+}
+
 export const refusedLogins: Rule = ({ world, tell }) => {
   /** By container, the default user that it did not make. */
   const unseeded = new Map<string, string | undefined>();
@@ -71,67 +136,13 @@ export const refusedLogins: Rule = ({ world, tell }) => {
       for (const [container, name] of unseeded) if (name === user) unseeded.delete(container);
     },
 
-    "connection.refused"({ reason, user = "", vhost = "/", source, error }) {
-      const isMendedBy = (event: LogEvent): boolean =>
-        event.type === "connection.opened" && event.user === user && event.vhost === vhost;
-      const common = { severity: "error", source, subject: `${user} ${vhost}`, isMendedBy } as const;
+    "connection.refused"(event) {
+      const { user = "", vhost = "/", source } = event;
+      const isMendedBy = (later: LogEvent): boolean =>
+        later.type === "connection.opened" && later.user === user && later.vhost === vhost;
       const skipped = [...unseeded].find(([, name]) => name === user)?.[0];
-      if (reason === "login" && error?.text.includes("EXTERNAL")) {
-        tell({
-          ...common,
-          id: "certificate-login-refused",
-          title: "The certificate names no user",
-          message: user
-            ? `The broker took the name ${code(user)} from the client's certificate, and has no such user. Add one of exactly that name, or choose another part of the certificate with \`ssl_cert_login_from\`, such as \`common_name\`.`
-            : "`EXTERNAL` takes the user's name from the client's certificate, and the broker got none. It asks for one only with `ssl_options.verify = verify_peer`, and the client needs both its certificate and its key.",
-        });
-      } else if (reason === "login" && skipped !== undefined) {
-        tell({
-          ...common,
-          id: "no-default-user",
-          title: "The default user was never made",
-          message: `The broker refused ${code(user)}. The container ${code(skipped)} imported definitions at its first boot, and a blank node that does so makes no default user, whatever \`RABBITMQ_DEFAULT_USER\` says. Put the user and its permissions in the definitions file.`,
-        });
-      } else if (reason === "login") {
-        tell({
-          ...common,
-          id: "login-refused",
-          title: "The login was refused",
-          message:
-            `The broker refused user ${code(user)}. Credentials in a program do not create an account, and a wrong name ` +
-            "and a wrong password get the same refusal. Compare them with `rabbitmqctl list_users`, or with " +
-            "`RABBITMQ_DEFAULT_USER` and `RABBITMQ_DEFAULT_PASS`, which replace `guest`. `guest` works only from the broker's own machine.",
-        });
-      } else if (reason === "vhost-missing") {
-        tell({
-          ...common,
-          id: "missing-vhost",
-          title: "There is no such virtual host",
-          message:
-            `The broker has no virtual host (vhost) named ${code(vhost)}.${didYouMean(vhost, world.vhosts.keys())} In a ` +
-            "connection URL, the path after the slash is the virtual host's name. Leave it out for the default, `/`. A slash " +
-            "that is part of the name is written `%2F`. `rabbitmqctl add_vhost` makes a new one.",
-        });
-      } else if (reason === "vhost-forbidden") {
-        tell({
-          ...common,
-          id: "vhost-forbidden",
-          title: "The user may not enter the virtual host",
-          message:
-            `User ${code(user)} has no permissions in virtual host ${code(vhost)}: a new user or vhost starts with none. ` +
-            `Grant them with ${code(`rabbitmqctl set_permissions -p ${vhost} ${user} ".*" ".*" ".*"`)}.`,
-        });
-      } else if (error?.text.includes("negotiated")) {
-        tell({
-          ...common,
-          subject: error.text,
-          id: "connection-limits",
-          title: "The broker refused the connection's limits",
-          message:
-            `The broker hung up without a word, and its log says ${code(error.text)}. Leave the frame size and the ` +
-            "number of channels at their defaults. amqplib before 0.10.7 asks for frames that are too small, so upgrade it.",
-        });
-      }
+      const advice = whyLoginRefused(world, event, skipped);
+      if (advice) tell({ severity: "error", source, subject: `${user} ${vhost}`, isMendedBy, ...advice });
     },
   };
 };
