@@ -41,7 +41,10 @@ export function runBesideBroker(page: Page, files: Files, lines: string[], repli
           resolve({ output, events });
           machine.dispose();
         };
-        machine.onEvents((batch) => finishIfDone(void events.push(...batch)));
+        machine.onEvents((batch) => {
+          events.push(...batch);
+          finishIfDone();
+        });
         const terminal = machine.openTerminal({
           output(text) {
             output += text;
@@ -51,7 +54,8 @@ export function runBesideBroker(page: Page, files: Files, lines: string[], repli
             const hasEnded = isRunning && line === null;
             isRunning = line !== null;
             if (hasEnded && lines.length > 0) terminal.run(lines.shift()!);
-            else if (hasEnded) finishIfDone(void (isDone = true));
+            else if (hasEnded) isDone = true;
+            finishIfDone();
           },
         });
         terminal.run(lines.shift()!);
