@@ -23,10 +23,10 @@ chapters:
     lessons: [webhooks, dead-letters, retries, priorities, request-reply]
   - title: Production habits
     description: Lose nothing, survive duplicates, and keep things in order.
-    lessons: [reliable-publishing, at-least-once, ordering, streams, long-tasks]
+    lessons: [reliable-publishing, at-least-once, ordering, streams, long-tasks, reconnecting]
   - title: Real applications
-    description: Keep a database and several services in step.
-    lessons: [outbox, sagas]
+    description: Run several services together, and keep them and their databases in step.
+    lessons: [compose-a-system, celery, outbox, sagas]
   - title: Running a cluster
     description: Lose a node, a network or a night's sleep, but no message.
     lessons: [failover, partitions, tls, on-call]
@@ -79,6 +79,9 @@ needs:
   ordering: [retries, at-least-once]
   streams: [at-least-once]
   long-tasks: [work-queues, at-least-once]
+  reconnecting: [reliable-publishing, at-least-once]
+  compose-a-system: [run-a-broker, webhooks]
+  celery: [retries, request-reply]
   outbox: [reliable-publishing, at-least-once]
   sagas: [topic-routing, retries]
   failover: [reliable-publishing, at-least-once]
@@ -92,6 +95,7 @@ glossary:
   alternate exchange: Where an exchange sends the messages that match none of its bindings.
   auto-ack: A way to consume in which a message counts as done as soon as the broker has sent it.
   auto-delete: Said of a queue that is deleted when its last consumer leaves, or an exchange that is when its last binding does.
+  backoff: Waiting longer after each failure before the next try, usually twice as long, up to a ceiling.
   binding: A rule that links an exchange to a queue, or to another exchange.
   binding key: The text on a binding that an exchange compares with each message's routing key.
   broker: The server that takes messages in, keeps them, and hands them out. RabbitMQ is one.
@@ -117,9 +121,11 @@ glossary:
   exclusive: Said of a queue that only the connection that declared it may use, and that ends with that connection.
   fanout exchange: Copies each message to every queue that is bound to it, whatever the routing key.
   headers exchange: Routes by a message's headers, and ignores its routing key.
+  health check: A command that Docker runs in a container again and again, to learn whether its program is ready for work.
   heartbeat: A small frame that client and broker send each other to show that the connection is alive.
   idempotent: Said of work that has the same result whether it is done once or many times.
   inbox: A table of the message ids that a consumer has handled, written in the same transaction as their effects.
+  jitter: A random part in a wait, so that clients that failed together do not all try again together.
   leader: The member of a quorum queue through which all its messages go. A majority of the members elects it.
   mandatory: A flag that asks the broker to return a message that reaches no queue, rather than drop it.
   memory alarm: The state of a node that uses more memory than its watermark. Publishers are blocked until it ends.
@@ -136,6 +142,7 @@ glossary:
   queue: A named line of messages inside the broker, which keeps them until a consumer is done with them.
   quorum queue: A durable queue that a cluster replicates, and that keeps every message on disk.
   ready: Said of a message that waits in its queue for a consumer.
+  result backend: Where Celery keeps what a task returned or raised, for whoever asks. It may be the broker, Redis or a database.
   retention: The age or size past which a stream drops its oldest messages, whether or not anyone has read them.
   routing key: The address that a producer gives a message, which exchanges route by.
   saga: Work that spans several services, done as a series of steps, each with another step that makes up for it.

@@ -1,0 +1,5 @@
+format: 1
+harmless:
+  - reason: That is the default.
+    mutants:
+      - "tasks.py: drop the option broker=*"

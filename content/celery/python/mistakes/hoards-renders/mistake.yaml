@@ -1,0 +1,1 @@
+check: holds-one-render

@@ -1,0 +1,1 @@
+check: routes-and-answers

@@ -1,0 +1,1 @@
+check: listens-again
