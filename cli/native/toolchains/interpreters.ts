@@ -77,6 +77,7 @@ export const javascript: FindToolchain = (language, home) => {
     files: { ".modules.cjs": link },
     run: ({ file }) => [process.execPath, "--no-warnings", "-r", "./.modules.cjs", file],
     crash: /^(?<name>\w*Error)(?: \[\w+\])?: (?<message>.*)/m,
-    missingLibrary: /Cannot find (?:module|package) '([@\w][^':]*)'|Unknown file extension "(\.m?ts)"/,
+    missingLibrary:
+      /Cannot find (?:module|package) '([@\w][^':]*)'|No such built-in module: (node:\w+)|Unknown file extension "(\.m?ts)"/,
   };
 };
