@@ -34,6 +34,8 @@ export interface LanguageDescriptor {
     versionVariable: string;
     /** Those that an image without the language lacks. The first runs when no other is asked for. */
     commands: string[];
+    /** Packages that stand in for files of its operating system. It has them if the machine offers them. */
+    systemData?: string[];
     /** What `apt-get install` or `apk add` calls it. */
     systemPackage: RegExp;
     /** Packages are installed beside this file, so a mounted folder that has it brings them along. */

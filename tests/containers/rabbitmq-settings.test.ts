@@ -64,6 +64,13 @@ test.each([
   expect([[...broker.vhost("/").queues.keys()], users]).toEqual([["labels"], expected]);
 });
 
+test("the older format gives the default user's permissions and tags as lists", async () => {
+  const settings = '{default_permissions, [<<"^c">>, "^w", "^r"]}, {default_user_tags, [monitoring]}';
+  const { run } = await boot({ "rabbitmq.config": `[{rabbit, [${settings}]}].` });
+  const { stdout } = await run("docker exec mq rabbitmqctl list_permissions; docker exec mq rabbitmqctl list_users");
+  expect(stdout).toMatch(/guest\t\^c\t\^w\t\^r\n[^]*guest\t\[monitoring]/);
+});
+
 test("guest may log in from anywhere, unless a later file says otherwise", async () => {
   const whoami = "curl -fsu guest:guest localhost:15672/api/whoami";
   expect((await (await boot({}, "-p 15672:15672")).run(whoami)).status).toBe(0);

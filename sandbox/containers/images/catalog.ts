@@ -33,6 +33,7 @@ const languageImages = LANGUAGES.map(descriptorOf).map(({ image, runtimeName }):
     return {
       config: { command: [image.commands[0]!], env: { [image.versionVariable]: isSame ? image.version : asked } },
       commands: [...image.commands, ...systemCommands(tag)],
+      packages: image.systemData,
       notice: isSame ? undefined : `${runtimeName} ${image.version} runs here in place of ${image.name}:${tag}.`,
     };
   },
@@ -62,6 +63,8 @@ export function pullImage(kernel: Kernel, name: string): Image {
   for (const path of [...FOLDERS, ...(edition.config.volumes ?? [])]) files.apply({ op: "mkdir", path });
   for (const [path, text] of Object.entries(edition.files ?? {}))
     files.apply({ op: "write", path, data: encodeText(text) });
+  const packages = kernel.host.packages.emptied();
+  for (const each of packages.available) if (edition.packages?.includes(each.name)) packages.addIfAbsent(each);
   const config: ImageConfig = {
     workdir: "/",
     entrypoint: [],
@@ -79,7 +82,7 @@ export function pullImage(kernel: Kernel, name: string): Image {
     config,
     commands: new Set(edition.commands),
     files,
-    packages: kernel.host.packages.emptied(),
+    packages,
     sources: [],
   };
 }

@@ -51,6 +51,8 @@ export interface Edition {
   files?: Record<string, string>;
   /** The commands that it has among those that not every image has, such as `curl`. */
   commands: string[];
+  /** The names of the packages that it has from the start, if the machine offers them. */
+  packages?: string[];
   /** What runs in place of the version that the tag names. */
   notice?: string;
 }

@@ -54,6 +54,9 @@ function fromErlang(application: string, name: string, term: Term, place: string
     const key = `listeners.${name.slice(0, 3)}`;
     return term.length === 0 ? [entry(key, "none")] : list(key, term);
   }
+  if (name === "default_permissions" && Array.isArray(term))
+    return ["configure", "write", "read"].map((kind, index) => entry(`${name}.${kind}`, term[index] ?? ""));
+  if (name === "default_user_tags") return [term].flat().map((tag) => entry(`${name}.${String(tag)}`, "true"));
   if (name === "auth_mechanisms") return list(name, term);
   if (name === "ssl_options") {
     return pairs(name).flatMap((pair) =>
