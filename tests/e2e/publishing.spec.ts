@@ -1,6 +1,7 @@
-import type { Page, Route } from "@playwright/test";
+import type { FrameLocator, Page, Route } from "@playwright/test";
 import { unzipSync } from "fflate";
 import { readFileSync } from "node:fs";
+import { wheel } from "../packages/registries";
 import { buildSite, COMPONENTS_COURSE, hostFolder, Scratch, serveCourse } from "../support/site";
 import { expect, test } from "./fixtures";
 
@@ -9,6 +10,27 @@ test.use({ baseURL: undefined, serviceWorkers: "allow" });
 
 const title = (page: Page) => page.getByRole("heading", { level: 1 });
 const storedForOffline = (page: Page) => page.waitForFunction(() => navigator.serviceWorker.controller !== null);
+
+/** Its first lesson names one package, and the course offers another. Two commands of that lesson use them. */
+function courseWithPackages() {
+  const [named, offered] = [wheel("named", "1.5"), wheel("offered", "2.5")];
+  const use = (name: string) =>
+    `\`\`\`sh run\npython -c 'import ${name}; print("${name} is", ${name}.VERSION)'\n\`\`\`\n\n`;
+  return new Scratch()
+    .copy(COMPONENTS_COURSE)
+    .write({ [`showcase/${named[0]}`]: named[1], [offered[0]]: offered[1] })
+    .edit("course.yaml", "chapters:", `packages: { pypi: [${offered[0]}] }\nchapters:`)
+    .edit("showcase/lesson.mdx", "title:", `packages: { pypi: [${named[0]}] }\ntitle:`)
+    .edit("showcase/lesson.mdx", "```sh run", `${use("named")}${use("offered")}\`\`\`sh run`);
+}
+
+async function usePackage(site: Page | FrameLocator, name: "named" | "offered") {
+  await site
+    .getByRole("button", { name: "Try in terminal" })
+    .nth(name === "named" ? 1 : 2)
+    .click();
+  await expect(site.getByText(`${name} is ${name === "named" ? "1.5" : "2.5"}`)).toBeVisible({ timeout: 90_000 });
+}
 
 test("warren serve shows edits and errors, and keeps the page's state", async ({ page }) => {
   using course = new Scratch().copy(COMPONENTS_COURSE);
@@ -37,9 +59,10 @@ test("warren serve shows edits and errors, and keeps the page's state", async ({
   await expect(page.getByText("parsnip turnip")).toBeVisible();
 });
 
-test("after one visit to the home page, a lesson runs with the server gone", async ({ page }) => {
+test("after one visit to the home page, a lesson and its package work with the server gone", async ({ page }) => {
+  using course = courseWithPackages();
   using root = new Scratch();
-  await buildSite(COMPONENTS_COURSE, root.path("course"), "--base-path", "/course");
+  await buildSite(course.dir, root.path("course"), "--base-path", "/course");
   {
     using host = await hostFolder(root.dir);
     await page.goto(`${host.url}course/`);
@@ -49,11 +72,16 @@ test("after one visit to the home page, a lesson runs with the server gone", asy
   await page.getByRole("button", { name: "Try in terminal" }).first().click();
   await expect(page.getByText("quiet carrot")).toBeVisible({ timeout: 90_000 });
   await expect(page.getByRole("img", { name: "An orange square" })).toHaveJSProperty("naturalWidth", 40);
+  await usePackage(page, "named");
 });
 
-test("the offline copy waits until the lesson's language has loaded", async ({ page }) => {
+test("the offline copy waits until the lesson's language has loaded, and keeps a package once it is used", async ({
+  page,
+  context,
+}) => {
+  using course = courseWithPackages();
   using root = new Scratch();
-  await buildSite(COMPONENTS_COURSE, root.dir);
+  await buildSite(course.dir, root.dir);
   using host = await hostFolder(root.dir);
   const held = new Promise<Route>((resolve) => void page.route("**/snapshot.bin", resolve, { times: 1 }));
   await page.clock.install();
@@ -63,6 +91,17 @@ test("the offline copy waits until the lesson's language has loaded", async ({ p
   expect(await page.evaluate(() => navigator.serviceWorker.getRegistrations())).toEqual([]);
   await download.continue();
   await storedForOffline(page);
+
+  const stored = () =>
+    page.evaluate(async () =>
+      (await (await caches.open((await caches.keys())[0]!)).keys()).map(({ url }) => url).join(),
+    );
+  expect(await stored()).not.toContain("/offered-");
+  await usePackage(page, "offered");
+  host[Symbol.dispose]();
+  await (await context.newCDPSession(page)).send("Network.clearBrowserCache");
+  await page.reload();
+  await usePackage(page, "offered");
 });
 
 test("a new version arrives whole, and interrupts nobody", async ({ page }) => {
@@ -141,9 +180,10 @@ const LEARNING_SYSTEM = `<!DOCTYPE html><script>
   };
 </script><iframe src="content/7 b/scorm.html" width="1340" height="740"></iframe>`;
 
-test("a SCORM package runs at any address, and reports progress and score", async ({ page }) => {
+test("a SCORM package runs at any address, has its packages, and reports progress and score", async ({ page }) => {
+  using source = courseWithPackages();
   using root = new Scratch().write({ "index.html": LEARNING_SYSTEM });
-  await buildSite(COMPONENTS_COURSE, root.path("course.zip"), "--scorm");
+  await buildSite(source.dir, root.path("course.zip"), "--scorm");
   const entries = Object.entries(unzipSync(readFileSync(root.path("course.zip"))));
   root.write(Object.fromEntries(entries.map(([name, bytes]) => [`content/7 b/${name}`, bytes])));
   using host = await hostFolder(root.dir);
@@ -159,6 +199,7 @@ test("a SCORM package runs at any address, and reports progress and score", asyn
   await page.reload();
   const course = page.frameLocator("iframe").frameLocator("iframe");
   await course.getByRole("link", { name: "Start the first lesson" }).click();
+  await usePackage(course, "named");
   await course.getByRole("banner").getByText("JavaScript").click();
   await course.getByRole("button", { name: "Try in terminal" }).first().click();
   await expect(course.getByText("quiet carrot")).toBeVisible();

@@ -4,13 +4,19 @@ import { chmodSync, readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import yauzl from "yauzl";
+import { startRegistries } from "../packages/registries";
 import { Scratch, warren } from "../support/site";
 import { GREET, SMALL_COURSE, within } from "./classes";
 
 test("the autograder's own scripts grade a student, away from this package", { timeout: 600_000 }, async () => {
   using scratch = new Scratch().write(within("course/", SMALL_COURSE));
+  scratch.edit("course/greet/lesson.mdx", "title:", "packages: { npm: [lower] }\ntitle:");
+  const source = { "index.js": "module.exports = (text) => text.toLowerCase();" };
+  const registries = await startRegistries([], [{ manifest: { name: "lower", version: "1.0.0" }, files: source }]);
   const options = ["--course", "course", "--lesson", "greet", "--state", "state"];
-  const { stderr } = await warren(["grade", ...options, "--autograder", "autograder.zip"], scratch.dir);
+  const { stderr } = await warren(["grade", ...options, "--autograder", "autograder.zip"], scratch.dir, registries.env);
+  // The registry and the author's cache are gone, so the package can come only from the zip.
+  registries.close();
   const [, seed] = /seed (\d+)/.exec(stderr)!;
 
   // As Gradescope lays it out.
@@ -31,7 +37,8 @@ test("the autograder's own scripts grade a student, away from this package", { t
     return JSON.parse(scratch.read("image/results/results.json"));
   };
 
-  expect(await grade({ "hw/Send.js": GREET.lowerCase })).toMatchObject({
+  const withPackage = `import lower from "lower";\n${GREET.right.replace("process.argv[2]", "lower($&)")}`;
+  expect(await grade({ "hw/Send.js": withPackage })).toMatchObject({
     score: 2,
     tests: [
       { name: "It sends its argument", score: 2, max_score: 2, status: "passed", visibility: "visible" },
