@@ -28,7 +28,13 @@ export class MessageStats {
   }
 
   count(counter: Counter): void {
-    this[counter]++;
+    // Every message is counted many times, and a field with a fixed name is far quicker to reach.
+    if (counter === "publish") this.publish++;
+    else if (counter === "deliver") this.deliver++;
+    else if (counter === "ack") this.ack++;
+    else if (counter === "deliverNoAck") this.deliverNoAck++;
+    else if (counter === "confirm") this.confirm++;
+    else this[counter]++;
     this.#parent?.count(counter);
   }
 }
