@@ -13,6 +13,7 @@ import { PLUGINS, withDependencies } from "../../sandbox/containers/rabbitmq/plu
 import type { ReleaseName } from "../../sandbox/events/broker-events";
 import { wallClock } from "../../sandbox/host/shared/wall-clock";
 import { Random } from "../../sandbox/time/random";
+import { returnMemoryAfterBacklogs } from "../broker/memory-return";
 import { listenOnNodes } from "../broker/node-ports";
 import { announceBroker, DEFAULT_UI_PORT } from "../broker/running-brokers";
 import { secureServerOf, TLS_OPTIONS, type TlsOptions } from "../broker/tls";
@@ -55,8 +56,8 @@ function createBroker(count: number | undefined, release: ReleaseName, defaultUs
     random: new Random(Math.floor(Math.random() * 2 ** 31)),
     nodes: count === undefined ? undefined : numberedNodes(count),
     release,
-    // A real client's own round trip is delay enough.
-    limits: { replicationMs: 0 },
+    // A real client's own round trip is delay enough. Only real clients are quick enough to need flow control.
+    limits: { replicationMs: 0, fastConsumersPerSecond: 10_000 },
     defaultUser,
     defaultPassword: process.env["RABBITMQ_DEFAULT_PASS"] || undefined,
     defaultVhost: process.env["RABBITMQ_DEFAULT_VHOST"] || undefined,
@@ -93,6 +94,7 @@ async function runBroker(options: BrokerOptions): Promise<void> {
     node.mechanisms = [...node.mechanisms, "EXTERNAL"];
   }
   const watcher = new Watcher(broker);
+  returnMemoryAfterBacklogs(() => broker.memory.usedBytes);
   if (definitions !== undefined) await loadDefinitions(broker, definitions);
 
   const firstPort = await listenOnNodes(broker.nodes, { host, port });

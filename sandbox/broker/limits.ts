@@ -10,6 +10,8 @@ export const DEFAULT_LIMITS = {
   consumerTimeoutMs: 1_800_000,
   /** How long a confirm takes when it must come from another node. */
   replicationMs: 2,
+  /** Consumers that take this many messages a second from a queue are not outrun by its publishers. */
+  fastConsumersPerSecond: Infinity,
   nodes: 9,
   /** What stored messages may take before publishers are blocked. */
   memoryBytes: 1024 * MiB,

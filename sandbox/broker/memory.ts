@@ -1,3 +1,4 @@
+import { invariant } from "../text/invariant";
 import type { Message } from "./message";
 
 // What the objects around a message, its properties and each queue's copy of it take on V8's heap.
@@ -28,6 +29,7 @@ export class Memory {
 
   release(message: Message): void {
     const { body, properties } = message;
+    invariant(message.holders > 0, "a message is released only as often as it was held");
     this.usedBytes -= COPY_OVERHEAD_BYTES;
     if (--message.holders > 0) return;
     this.usedBytes -= MESSAGE_OVERHEAD_BYTES + body.length;

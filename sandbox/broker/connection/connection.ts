@@ -37,7 +37,7 @@ export class Connection {
   /** Also for channels that the broker has closed, until the client has answered. */
   private readonly assemblers = new Map<number, Assembler>();
   private readonly unfinished = { bytes: 0 };
-  private blocked = false;
+  blocked = false;
 
   constructor(
     readonly context: Context,
@@ -65,9 +65,15 @@ export class Connection {
   }
 
   /** During an alarm a connection is `blocking` until it publishes, and then `blocked`. */
-  get state(): "running" | "blocking" | "blocked" {
+  get state(): "running" | "flow" | "blocking" | "blocked" {
     if (this.blocked) return "blocked";
-    return this.context.memory.alarm ? "blocking" : "running";
+    if (this.context.memory.alarm) return "blocking";
+    return this.link.holds > 0 ? "flow" : "running";
+  }
+
+  get consumes(): boolean {
+    for (const { consumers } of this.channels.values()) if (consumers.size > 0) return true;
+    return false;
   }
 
   /** What its channels have been sent and cannot do yet. */

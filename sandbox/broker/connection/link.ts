@@ -28,6 +28,8 @@ export class Link implements BrokerSocket {
   readonly handshake: Handshake;
   connection: Connection | undefined;
   bytesIn = 0;
+  /** How many queues hold it back. What has arrived is still read, so nothing is lost if the client leaves. */
+  holds = 0;
   private state = LINK_STATES.header;
   private readonly context: Context;
   private readonly parser = new FrameParser();
@@ -108,7 +110,7 @@ export class Link implements BrokerSocket {
   }
 
   private get paused(): boolean {
-    if (this.node.paused || this.connection?.state === "blocked") return true;
+    if (this.node.paused || this.connection?.blocked) return true;
     return this.outbox.unreadBytes > this.context.limits.unreadBytes || this.backedUp;
   }
 
@@ -125,9 +127,10 @@ export class Link implements BrokerSocket {
       if (this.paused || !this.readFrame()) break;
       this.context.runDeferred();
     }
-    if (this.state === LINK_STATES.gone || this.reading !== this.paused) return;
-    this.reading = !this.reading;
-    this.transport.setReading(this.reading);
+    const reading = !this.paused && this.holds === 0;
+    if (this.state === LINK_STATES.gone || reading === this.reading) return;
+    this.reading = reading;
+    this.transport.setReading(reading);
   }
 
   private readHeader(): void {

@@ -49,6 +49,7 @@ export class Publisher implements Sender {
   deliver(publication: Publication): void {
     const { channel } = this;
     publication.deliver(this, channel.stats);
+    for (const queue of publication.queues) queue.publishedBy(channel.connection.link);
     if (publication.routed || !publication.mandatory) return;
 
     const { id, exchange, routingKey, properties, body } = publication.message;

@@ -2,11 +2,13 @@ import type { FieldTable } from "../../amqp/field-table";
 import { decodeProperties } from "../../amqp/properties";
 import type { Depth, InQueue, QueueType, RemovalReason } from "../../events/broker-events";
 import type { MessageProperties } from "../../events/values";
+import { invariant } from "../../text/invariant";
 import { Group } from "../cluster/group";
 import type { Node } from "../cluster/node";
 import { type Sender, Transit } from "../cluster/transit";
 import type { Channel } from "../connection/channel";
 import type { Connection } from "../connection/connection";
+import type { Link } from "../connection/link";
 import type { Context } from "../context";
 import { consumerAdded } from "../descriptions";
 import { propertiesToJson } from "../json-table";
@@ -185,6 +187,9 @@ export abstract class Queue implements QueueIdentity {
     return entry.message.properties.bytes;
   }
 
+  /** A message from this link has been routed here. */
+  publishedBy(_link: Link): void {}
+
   /** A client has declared it again, which may put off `x-expires`. */
   redeclared(): void {}
 
@@ -277,6 +282,7 @@ export abstract class Queue implements QueueIdentity {
     if (delivery.revoked) return consumer?.timedOut.delete(delivery) ? this.wake(consumer) : undefined;
     if (consumer) consumer.unacked--;
     if (this.deleted) return this.context.memory.release(entry.message);
+    invariant(this.unacked > 0, "a delivery is settled once");
     this.unacked--;
     this.unackedBytes -= entry.message.body.length;
     if (outcome === "ack") this.stats.count("ack");

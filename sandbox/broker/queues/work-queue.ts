@@ -1,10 +1,12 @@
 import type { DeathReason } from "../../events/broker-events";
+import type { Link } from "../connection/link";
 import { deadLetter } from "../dead-letter";
 import { Deadline } from "../deadline";
 import type { Message } from "../message";
 import type { Policy } from "../policy";
 import type { Backlog } from "./backlog";
 import type { Consumer } from "./consumer";
+import { FlowControl, SLACK_MESSAGES } from "./flow-control";
 import { type CancelReason, type Delivery, type Entry, type Outcome, Queue } from "./queue";
 import { Rotation } from "./rotation";
 
@@ -19,6 +21,7 @@ export abstract class WorkQueue extends Queue {
   // Only the head can expire, so one timer serves all the messages.
   private readonly headExpiry = new Deadline(this.context, () => this.dropExpired());
   private readonly idleExpiry = new Deadline(this.context, () => this.remove("expired"));
+  private flow: FlowControl | undefined;
 
   /** Takes back a delivery that was not acknowledged. */
   protected abstract takeBack(delivery: Delivery, reason: ReturnReason): void;
@@ -42,6 +45,10 @@ export abstract class WorkQueue extends Queue {
 
   firstEntries(count: number): Entry[] {
     return this.backlog.first(count);
+  }
+
+  override publishedBy(link: Link): void {
+    if (this.ready > SLACK_MESSAGES) (this.flow ??= new FlowControl(this)).added(link);
   }
 
   override setPolicy(policy: Policy | undefined): void {
@@ -156,6 +163,7 @@ export abstract class WorkQueue extends Queue {
     const consumer = this.singleActive ? this.activeConsumer : this.rotation.next();
     if (!consumer?.hasRoom) return undefined;
     consumer.channel.deliver(consumer, this.handOut(consumer.autoAck));
+    this.flow?.review();
     return consumer;
   }
 
