@@ -8,7 +8,9 @@ import type { Flow } from "../scene/stage";
 import styles from "./canvas.module.css";
 
 /** More streams than this are shown without motion, which would cost a repaint of them all in every frame. */
-const MAX_STREAMING = 24;
+const MAX_STREAMING = 8;
+/** More rates than this would cover each other. */
+const MAX_RATES = 24;
 
 function Rates({ flows, at }: { flows: Flow[]; at: Point }): ReactNode {
   return (
@@ -39,17 +41,16 @@ export function Flows({
     return route ? [{ flow, route, key: `${from} ${to}`, isBackwards: route.edge.from !== from }] : [];
   });
   const atNodes = flows.filter(({ from, to }) => to === undefined && layout.boxes.has(from));
-  const isCrowded = onEdges.length > MAX_STREAMING;
+  const forwards = onEdges.filter(({ isBackwards }) => !isBackwards);
+  const look = forwards.length > MAX_STREAMING ? styles.busy : styles.stream;
   return (
     <>
       <svg className={styles.edges} width={layout.width} height={layout.height} aria-hidden>
-        {onEdges
-          .filter(({ isBackwards }) => !isBackwards)
-          .map(({ key, route }) => (
-            <path key={key} d={route.path} className={isCrowded ? styles.busy : styles.stream} />
-          ))}
+        {forwards.map(({ key, route }) => (
+          <path key={key} d={route.path} className={look} />
+        ))}
       </svg>
-      {!isCrowded &&
+      {onEdges.length <= MAX_RATES &&
         onEdges.map(({ key, flow, route: { middle }, isBackwards }) => (
           <Rates key={key} flows={[flow]} at={{ x: middle.x, y: middle.y + (isBackwards ? 6 : -23) }} />
         ))}

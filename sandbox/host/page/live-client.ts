@@ -32,8 +32,10 @@ class Listeners {
         if (listener) this.ofEvents.set(notice.id, listener);
         return listener?.(notice.events);
       }
-      case "events":
-        return this.ofEvents.forEach((listener) => listener(notice.events));
+      case "events": {
+        const events = JSON.parse(notice.json) as LogEvent[];
+        return this.ofEvents.forEach((listener) => listener(events));
+      }
       case "notes":
         this.notes = notice.notes;
         return this.ofNotes.forEach((listener) => listener(this.notes));

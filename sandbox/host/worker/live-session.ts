@@ -19,7 +19,8 @@ import { wallClock } from "../shared/wall-clock";
 
 /** What a live machine tells the page. `id` is the page's own number for a subscriber, terminal or socket. */
 export type Notice =
-  | { type: "events"; events: LogEvent[] }
+  /** A page parses JSON in about half the time that it takes to receive the same objects. */
+  | { type: "events"; json: string }
   | { type: "snapshot"; id: number; events: LogEvent[] }
   | { type: "notes"; notes: Note[] }
   | { type: "files"; updates: FileUpdates }
@@ -50,7 +51,8 @@ export class LiveSession {
     const seed = crypto.getRandomValues(new Int32Array(1))[0]!;
     this.machine = new Machine({ ...setup, workers, seed, clock: wallClock, pace: LIVE_PACE });
     this.namesOnPage = new Set(Object.keys(setup.files));
-    this.events = new Batcher(FRAME_MS, (events) => notify({ type: "events", events }), EVENTS_PER_BATCH);
+    const sendEvents = (events: LogEvent[]): void => notify({ type: "events", json: JSON.stringify(events) });
+    this.events = new Batcher(FRAME_MS, sendEvents, EVENTS_PER_BATCH);
 
     const coach = new Coach((notes) => notify({ type: "notes", notes }), { isLive: true });
     for (const event of this.machine.snapshot()) coach.observe(event);
