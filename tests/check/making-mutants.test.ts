@@ -89,6 +89,7 @@ test.each([
     "class A(B):\n    def do_GET(self): pass\nn = 1\nqueue = 2\nf(n, queue=queue)\n",
     "class A(B):\n    def do_GET(my_self): pass\nmy_n = 1\nqueue = 2\nf(my_n, queue=queue)\n",
   ],
+  ["main.py", '@get("/<id>")\ndef show(id): f(id)\n', '@get("/<id>")\ndef my_show(id): f(id)\n'],
   [
     "main.js",
     "const { a } = x, b = 1, c = 2;\nexport function d() { f({ b }, a, c); }\n",

@@ -87,7 +87,10 @@ export const python: Syntax = {
   isFixed(name) {
     const isKeyword = name.parent?.name === "ArgList" && name.nextSibling?.name === "AssignOp";
     const isMember = name.parent?.parent?.parent?.name === "ClassDefinition";
-    return name.name === "PropertyName" || isKeyword || isMember || name.parent?.name === "ImportStatement";
+    // A decorator may pass arguments by name, as a web framework does with the parts of a path.
+    const isDecorated = name.parent?.name === "ParamList" && name.parent.parent?.parent?.name === "DecoratedStatement";
+    const isImported = name.parent?.name === "ImportStatement";
+    return name.name === "PropertyName" || isKeyword || isMember || isDecorated || isImported;
   },
   phrases,
   client: pika,
