@@ -1,21 +1,8 @@
 import type { SourceLocation } from "../../events/values";
 import { usualLibraryOf } from "../../languages/clients";
-import { amqplib } from "../../languages/clients/amqplib";
-import { celery } from "../../languages/clients/others";
-import { pika } from "../../languages/clients/pika";
-import { AMQPLIB_ERRORS } from "../errors/amqplib";
-import { CELERY_ERRORS } from "../errors/celery";
-import { COMMON_ERRORS } from "../errors/common";
-import type { KnownError } from "../errors/known-error";
-import { PIKA_ERRORS } from "../errors/pika";
+import { knownErrorsOf } from "../../languages/clients/errors";
+import type { KnownError } from "../../languages/clients/errors/known-error";
 import type { Rule } from "../rule";
-
-/** By library. The first that matches explains the error. */
-const KNOWN_ERRORS = new Map([
-  [pika, PIKA_ERRORS],
-  [amqplib, AMQPLIB_ERRORS],
-  [celery, CELERY_ERRORS],
-]);
 
 export const programErrors: Rule = ({ world, tell }) => {
   /** These wait, because a crash prints its error too, and then comes with its line. */
@@ -28,8 +15,7 @@ export const programErrors: Rule = ({ world, tell }) => {
     if (!program || program.signalled) return [];
     const { runtime } = program.started;
     if (runtime === "native") return [];
-    const library = program.library ?? usualLibraryOf(runtime);
-    const known = [...((library && KNOWN_ERRORS.get(library)) ?? []), ...COMMON_ERRORS];
+    const known = knownErrorsOf(program.library ?? usualLibraryOf(runtime));
     // A refusal can end the handshake as abruptly as a foreign server does, and has a note of its own.
     return program.refused || tlsFailedAt >= program.started.at ? known.filter(({ id }) => id !== "not-amqp") : known;
   }
