@@ -112,16 +112,26 @@ check("limits-the-length", { title: "At most five orders wait", points: 1 }, asy
 check("tells-why", { title: "inspector says why each order died", points: 2 }, async (lab) => {
   await setUp(lab);
   const inspector = await lab.start("inspector");
-  const deadly = { expired: { "x-message-ttl": 0 }, maxlen: { "x-max-length": 0 } };
+  const deadly: Record<string, Record<string, string | number>> = {
+    rejected: {},
+    delivery_limit: { "x-queue-type": "quorum", "x-delivery-limit": 0 },
+    expired: { "x-message-ttl": 0 },
+    maxlen: { "x-max-length": 0 },
+  };
   let queue = "";
   for (const [reason, rule] of Object.entries(deadly)) {
     queue = lab.word();
     lab.broker.declareQueue(queue, { ...rule, "x-dead-letter-exchange": "", "x-dead-letter-routing-key": DEAD });
     const { body } = lab.broker.send(queue, `pizza for ${lab.word()}`);
+    lab.broker.reject(queue, { requeue: reason === "delivery_limit" });
     const hint = "The reason is in the first entry of the header x-death.";
-    await lab.expect(inspector).toPrint(body, "Print a line for each dead letter.");
+    await lab.expect(inspector).toPrint(body, "Print a line for each dead letter, whatever its reason.");
     const lines = inspector.printed(body).map(({ text }) => text);
-    const named = Object.keys(deadly).filter((word) => lines.some((line) => line.toLowerCase().includes(word)));
+    // Any dead letter may be called a rejected order.
+    const telling = Object.keys(deadly).filter((word) => word === reason || word !== "rejected");
+    const named = telling.filter((word) =>
+      lines.some((line) => line.toLowerCase().replaceAll(/[ -]/g, "_").includes(word)),
+    );
     lab.require(named.join() === reason, {
       happened: `${inspector.name} printed "${lines.join('", "')}".`,
       expected: `the body and its reason, ${reason}, on one line.`,

@@ -112,6 +112,13 @@ export class LabBroker {
     return this.scene.traffic.messages.get(published.message)!;
   }
 
+  /** Takes the message at the front, if there is one, and rejects it as a consumer would. */
+  reject(queue: string, { requeue = false }: { requeue?: boolean } = {}): void {
+    this.use(`reject a message of queue ${queue}`, (vhost) =>
+      vhost.get(queue, { mode: requeue ? "requeue" : "reject" }),
+    );
+  }
+
   /** Durable. Programs that declare it too must match it, so prefer a queue that they have made. */
   declareQueue(name: string, queueArguments: JsonTable = {}): void {
     this.use(`declare queue ${name}`, (vhost) =>
