@@ -43,9 +43,11 @@ function* drafts(broker: Broker): Generator<EventDraft> {
 
 function* connectionDrafts(connection: Connection): Generator<EventDraft> {
   yield describe.connectionOpened(connection);
-  for (const { actor, mode, prefetch, globalPrefetch, mailbox } of connection.channels.values()) {
+  if (connection.state === "blocked") yield { type: "connection.blocked", connection: connection.id, blocked: true };
+  for (const { actor, mode, prefetch, globalPrefetch, mailbox, transaction } of connection.channels.values()) {
     yield { type: "channel.opened", ...actor };
     if (mode !== "plain") yield { type: "channel.mode", ...actor, mode };
+    if (transaction?.holdsAcks) yield { type: "channel.uncommitted", ...actor, holdsAcks: true };
     if (prefetch > 0) yield { type: "channel.prefetch", ...actor, count: prefetch, global: false };
     if (globalPrefetch > 0) yield { type: "channel.prefetch", ...actor, count: globalPrefetch, global: true };
     const { outage, method } = mailbox;

@@ -20,7 +20,7 @@ import { deliveryTags } from "./rules/delivery-tags";
 import { earlyEnds } from "./rules/early-ends";
 import { idleConsumers } from "./rules/idle-consumers";
 import { republishLoops, requeueLoops } from "./rules/loops";
-import { autoAckCrashes, lostMessages } from "./rules/lost-messages";
+import { autoAckCrashes, lostMessages, multipleAcks } from "./rules/lost-messages";
 import { messageContents } from "./rules/message-contents";
 import { policies } from "./rules/policies";
 import { prefetch } from "./rules/prefetch";
@@ -49,6 +49,7 @@ const RULES: Rule[] = [
   declarations,
   lostMessages,
   autoAckCrashes,
+  multipleAcks,
   messageContents,
   policies,
   prefetch,
@@ -134,10 +135,11 @@ export class Coach {
     for (const read of this.handlers.get("output") ?? []) read(output as never);
   }
 
-  /** Looks for mistakes that show as silence. */
+  /** Looks for mistakes that show as silence. A report does so once, at the end of its run. */
   settle(now: number): void {
     this.now = now;
     for (const settle of this.handlers.get("settle") ?? []) settle(now as never);
+    if (!this.options.isLive) for (const over of this.handlers.get("over") ?? []) over(now as never);
   }
 
   private explain(cause: Cause | undefined, about: Partial<Advice> = {}): boolean {

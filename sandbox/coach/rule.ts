@@ -32,6 +32,8 @@ export interface Desk {
 export type Handlers = { [Type in LogEvent["type"]]?: (event: EventOf<Type>) => void } & {
   /** Looks for mistakes that show as silence. */
   settle?: (now: number) => void;
+  /** The run is over, so what is stuck cannot be given more time. */
+  over?: (now: number) => void;
   /** What a program printed, which may be an error that it caught. */
   output?: (output: { pid: number; text: string }) => void;
 };

@@ -1,13 +1,13 @@
 import type { Note } from "../events/note";
 
-const WARNINGS = `alternate-dropped binding-reversed dead-letter-cycle dead-letter-dropped default-delivery-limit
-  exchange-name-mismatch
+const WARNINGS = `ack-uncommitted acks-blocked alternate-dropped binding-reversed dead-letter-cycle dead-letter-dropped
+  default-delivery-limit exchange-name-mismatch
   header-type-mismatch headers-match-all key-mismatch no-prefetch no-such-queue publishers-blocked queue-name-mismatch
   queue-not-bound queue-vanished refused-unheard star-is-one-word stream-needs-acks transient-message ttl-behind-head
   ttl-in-milliseconds vhost-mismatch wildcard-in-routing-key wildcard-in-word wildcard-on-direct x-headers-ignored`;
 
 /** A right program may bring these about on purpose. */
-const TIPS = `classic-home-down no-majority
+const TIPS = `classic-home-down get-is-no-peek no-majority one-hash-key prefetch-used-up quorum-priorities two-brokers
   global-prefetch key-is-no-prefix lower-priority message-expired nothing-matches priority-needs-prefetch
   publish-nacked queue-overflow retention shared-queue standing-by stream-offset`;
 

@@ -125,6 +125,8 @@ interface BrokerEventFields {
     reason: "client" | "error" | "lost" | "heartbeat" | "forced" | "shutdown" | "killed";
     error?: AmqpFailure;
   };
+  /** It published during an alarm, so the broker reads nothing more from it. */
+  "connection.blocked": { connection: number; blocked: boolean };
   /** Messages that it sent and received, in place of events that a slow reader was spared. */
   "connection.traffic": { connection: number; sent: number; received: number };
   "channel.opened": OnChannel;
@@ -133,6 +135,10 @@ interface BrokerEventFields {
   /** A method waits for other nodes, and the channel with it. Without a `queue` it would change the topology. */
   "channel.waiting": OnChannel & Obstacle & { method: string; queue?: string };
   "channel.resumed": OnChannel;
+  /** Whether acks or rejections wait in its transaction. A channel that closes has no such event for those it drops. */
+  "channel.uncommitted": OnChannel & { holdsAcks: boolean };
+  /** One ack with `multiple` has named several deliveries. Each still gets its `message.acked`. */
+  "channel.ackedSeveral": OnChannel & { count: number };
   "channel.prefetch": OnChannel & { count: number; global: boolean };
 
   /** Only when the exchange is new. The built-in ones come with their vhost. */

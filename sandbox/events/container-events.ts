@@ -48,6 +48,8 @@ export interface ContainerStatus extends Placement {
 export type ContainerEvent = EventsOf<{
   "container.changed": ContainerStatus;
   "container.removed": Placement;
+  /** Programs also use the broker in this container, which is apart from the one that the log follows. */
+  "container.otherBroker": Placement;
   /** A proxy closed a program's connection, which had been silent for so long. */
   "proxy.timedOut": Placement & { pid?: number; idleMs: number };
   /** A command or a container needed something that Docker has and the simulation lacks, such as "the image redis". */

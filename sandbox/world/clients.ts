@@ -87,6 +87,12 @@ export function changeClients(world: World, event: LogEvent): boolean {
       world.connections.delete(event.connection);
       return true;
     }
+    case "connection.blocked":
+      Object.assign(world.connections.get(event.connection) ?? {}, { blocked: event.blocked ? event : undefined });
+      return false;
+    case "channel.uncommitted":
+      if (channel) channel.uncommitted = event.holdsAcks ? event : undefined;
+      return false;
     case "channel.opened":
       openChannel(world, event);
       return false;

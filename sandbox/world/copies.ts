@@ -60,6 +60,7 @@ function deliver(world: World, queue: Queue, event: EventOf<"message.delivered">
     connection: readerOf(world, event),
   });
   program.received++;
+  queue.fetched = event.consumer === undefined ? event : undefined;
   remember(program.lastReceived, event.message);
   if (startReading(program, event.queue, event.consumer === undefined ? "get" : "consume")) world.shape++;
   // Reading a stream leaves the message in it.

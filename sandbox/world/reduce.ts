@@ -3,6 +3,7 @@ import { changeClients } from "./clients";
 import { changeCluster } from "./cluster";
 import { followDelivery, moveCopy, type FindMessage } from "./copies";
 import { actingProgram, programOn, remember, startReading } from "./programs";
+import { hashedPartOf } from "./settings";
 import { changeTopology } from "./topology";
 import {
   DIRECT_REPLY,
@@ -18,6 +19,11 @@ import {
 
 function pass(exchange: Exchange | undefined, message: Published): void {
   if (!exchange) return;
+  if (exchange.declared.exchangeType === "x-consistent-hash") {
+    const isAlike =
+      exchange.last && hashedPartOf(exchange, exchange.last).value === hashedPartOf(exchange, message).value;
+    exchange.hashedAlike = isAlike ? exchange.hashedAlike + 1 : 1;
+  }
   exchange.last = message;
   if (message.queues.length === 0 && !isDirectReply(message.routingKey)) exchange.lastDropped = message;
 }
@@ -96,6 +102,9 @@ export function reduce(world: World, event: LogEvent, findMessage: FindMessage):
     }
     case "container.changed":
       return void world.containers.set(event.container, event);
+    case "container.otherBroker":
+      world.otherBroker = event.container;
+      return;
     case "container.removed":
       return void world.containers.delete(event.container);
     case "get.empty":

@@ -1,5 +1,5 @@
 import type { Json } from "../events/values";
-import type { Exchange, Queue } from "./world";
+import type { Exchange, Published, Queue } from "./world";
 
 /** An argument such as `x-max-length`, or the policy's `max-length`. Of two limits, RabbitMQ applies the lower. */
 export function queueSetting(queue: Queue, name: string): Json | undefined {
@@ -16,6 +16,17 @@ export function deadLetterExchangeOf(queue: Queue): string | undefined {
 
 export function alternateExchangeOf(exchange: Exchange): string | undefined {
   return asName(exchange.declared.arguments["alternate-exchange"] ?? exchange.policy?.definition["alternate-exchange"]);
+}
+
+/** What a consistent-hash exchange hashes, as words, and its value in this message. */
+export function hashedPartOf({ declared }: Exchange, message: Published): { part: string; value: Json | undefined } {
+  const header = asName(declared.arguments["hash-header"]);
+  if (header !== undefined) return { part: `header \`${header}\``, value: message.properties.headers?.[header] };
+  const property = asName(declared.arguments["hash-property"]);
+  if (property === undefined) return { part: "routing key", value: message.routingKey };
+  const { messageId, correlationId, timestamp } = message.properties;
+  const value = { message_id: messageId, correlation_id: correlationId, timestamp }[property];
+  return { part: `property \`${property}\``, value };
 }
 
 /** Where the value that is in force comes from, as words. */

@@ -1,7 +1,7 @@
 import type { EventOf, LogEvent } from "../events/log-event";
 import { emptyVhost, vhostIn, type Binding, type Policy, type Vhost, type World } from "./world";
 
-const MAX_FORMER_QUEUES = 200;
+const MAX_FORMER = 200;
 
 function ensureVhost(world: World, name: string): Vhost {
   if (!world.vhosts.has(name)) world.vhosts.set(name, emptyVhost());
@@ -26,11 +26,25 @@ function declareQueue(world: World, declared: EventOf<"queue.declared">): void {
   world.latestVhost = declared.vhost;
 }
 
+/** Moves a queue or an exchange to the list of those that have gone. */
+function retire<Declared, Deleted>(
+  present: Map<string, { declared: Declared }>,
+  former: Map<string, Deleted & { declared: Declared }>,
+  name: string,
+  event: Deleted,
+): void {
+  const declared = present.get(name)?.declared;
+  present.delete(name);
+  if (declared) former.set(name, { ...event, declared });
+  if (former.size > MAX_FORMER) former.delete(former.keys().next().value!);
+}
+
 function deleteQueue({ queues, formerQueues }: Vhost, event: EventOf<"queue.deleted">): void {
-  const declared = queues.get(event.queue)?.declared;
-  queues.delete(event.queue);
-  if (declared) formerQueues.set(event.queue, { ...event, declared });
-  if (formerQueues.size > MAX_FORMER_QUEUES) formerQueues.delete(formerQueues.keys().next().value!);
+  retire(queues, formerQueues, event.queue, event);
+}
+
+function deleteExchange({ exchanges, formerExchanges }: Vhost, event: EventOf<"exchange.deleted">): void {
+  retire(exchanges, formerExchanges, event.exchange, event);
 }
 
 function applyPolicy(world: World, event: EventOf<"policy.applied">): void {
@@ -57,11 +71,12 @@ export function changeTopology(world: World, event: LogEvent): boolean {
       ensureVhost(world, event.vhost).exchanges.set(event.exchange, {
         declared: event,
         used: false,
+        hashedAlike: 0,
         bindings: new Set(),
       });
       return true;
     case "exchange.deleted":
-      vhostIn(world, event.vhost).exchanges.delete(event.exchange);
+      deleteExchange(vhostIn(world, event.vhost), event);
       for (const program of world.programs.values()) {
         if (program.vhost === event.vhost) program.writes.delete(event.exchange);
       }

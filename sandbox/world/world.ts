@@ -16,6 +16,8 @@ export interface Exchange {
   /** The latest message to pass through, and the latest of those that reached no queue. */
   last?: Published;
   lastDropped?: Published;
+  /** For a consistent-hash exchange, how many messages in a row have had the same value to hash. */
+  hashedAlike: number;
   /** Those that lead from it. */
   bindings: Set<Binding>;
 }
@@ -44,6 +46,8 @@ export interface Queue {
   /** The first few messages that are on their way into it from another node, or that it holds back for a retry. */
   heldUp: Map<number, EventOf<"message.waiting" | "message.delayed">>;
   lastLoss?: EventOf<"message.discarded">;
+  /** The latest delivery, if a `basic.get` took it. */
+  fetched?: Delivery;
   consumers: Set<Consumer>;
   bindings: Set<Binding>;
   /** The first ready copies, next to leave first. The rest are only counted. */
@@ -54,9 +58,12 @@ export interface Queue {
 
 export type FormerQueue = EventOf<"queue.deleted"> & { declared: Queue["declared"] };
 
+export type FormerExchange = EventOf<"exchange.deleted"> & { declared: Exchange["declared"] };
+
 export interface Vhost {
   exchanges: Map<string, Exchange>;
-  /** The last few queues to go, by name. */
+  /** The last few of each to go, by name. */
+  formerExchanges: Map<string, FormerExchange>;
   formerQueues: Map<string, FormerQueue>;
   queues: Map<string, Queue>;
 }
@@ -82,6 +89,8 @@ export interface Channel {
   held: Map<string, Delivery>;
   lastTag: number;
   waiting?: EventOf<"channel.waiting">;
+  /** The first of the acks that wait in its transaction. */
+  uncommitted?: EventOf<"channel.uncommitted">;
   lastSettledAt?: number;
 }
 
@@ -94,6 +103,8 @@ export interface Connection {
   channels: Map<number, Channel>;
   channelsOpened: number;
   hasReceived: boolean;
+  /** It published during an alarm, so the broker reads nothing from it. */
+  blocked?: EventOf<"connection.blocked">;
 }
 
 /** One run of a program on the learner's machine. */
@@ -150,6 +161,8 @@ export interface World {
   containers: Map<string, EventOf<"container.changed">>;
   /** What the programs of the last closed connections were called. */
   formerLabels: Map<number, string>;
+  /** The container of a separate broker that programs use too. */
+  otherBroker: string | undefined;
   /** Where a client last connected or a queue last appeared. */
   latestVhost?: string;
   /** Rises whenever the picture needs another node or edge, or one fewer. */
@@ -169,6 +182,7 @@ export function emptyWorld(): World {
     programs: new Map(),
     containers: new Map(),
     formerLabels: new Map(),
+    otherBroker: undefined,
     latestVhost: undefined,
     shape: 0,
   };
@@ -194,7 +208,7 @@ export function copyWorld(world: World): World {
 }
 
 export function emptyVhost(): Vhost {
-  return { exchanges: new Map(), formerQueues: new Map(), queues: new Map() };
+  return { exchanges: new Map(), formerExchanges: new Map(), formerQueues: new Map(), queues: new Map() };
 }
 
 /** An empty one, if there is none of that name. */

@@ -7,7 +7,7 @@ import type { Files } from "../../sandbox/lesson/files";
 import { useSandbox } from "../support/sandbox";
 import { MISTAKES } from "./mistakes";
 import { RIGHT_PROGRAMS } from "./right-programs";
-import { SET_UP_LINES } from "./set-ups";
+import { node, python, SET_UP_LINES } from "./set-ups";
 
 const RECORDED = path.join(import.meta.dirname, "../fixtures/learner-programs");
 const sandbox = useSandbox();
@@ -86,6 +86,63 @@ test("a policy that another outranks is explained, though both are older than th
   const policies = `rabbitmqctl set_policy brief . '{"message-ttl":9}'; rabbitmqctl set_policy short . '{"max-length":9}' --priority 1`;
   const { notes } = await sandbox.run({}, [`${policies}; rabbitmqadmin declare queue name=q`]);
   expect(notes).toMatchObject([{ id: "policy-replaced", message: expect.stringContaining("`message-ttl`") }]);
+});
+
+test.each([
+  [
+    "auto-delete, so it went with its last binding",
+    'await channel.assertExchange("e", "fanout", { autoDelete: true });\nawait channel.bindQueue("jobs", "e", "");\nawait channel.deleteQueue("jobs");\nchannel.publish("e", "", job);',
+  ],
+  [
+    "deleted after 1 s",
+    'await channel.assertQueue("q", { expires: 1000 });\nawait sleep(2000);\nawait channel.get("q");',
+  ],
+  [
+    "never a time",
+    'await channel.assertQueue("s", { arguments: { "x-queue-type": "stream" } });\nchannel.sendToQueue("s", job);\nawait channel.prefetch(1);\nawait channel.consume("s", () => {}, { arguments: { "x-stream-offset": Date.now() } });',
+  ],
+])("a note names the cause: %s", async (cause, body) => {
+  const { notes } = await run(node(body));
+  expect(notes[0]?.message).toContain(cause);
+});
+
+test("a batch that cannot fill is explained at the end of a short run", () => {
+  const coach = new Coach();
+  const place = { at: 0, connection: 1, channel: 1, vhost: "/", queue: "q" };
+  const events = [
+    { type: "connection.opened", ...place, label: "app" },
+    { type: "channel.opened", ...place },
+    { type: "queue.declared", ...place, queueType: "classic", durable: true, arguments: {} },
+    { type: "consumer.added", ...place, consumer: 1, prefetch: 2, arguments: {} },
+    ...[1, 2].map((n) => ({
+      type: "message.delivered",
+      ...place,
+      consumer: 1,
+      message: n,
+      deliveryTag: n,
+      ready: 1,
+      unacked: n,
+    })),
+  ] as LogEvent[];
+  const live = new Coach(undefined, { isLive: true });
+  for (const each of [coach, live]) {
+    for (const event of events) each.observe(event);
+    each.settle(5000);
+  }
+  expect([coach.notes, live.notes]).toMatchObject([[{ id: "prefetch-used-up" }], []]);
+});
+
+test.each([
+  ["the consumer", "python main.py & sleep 1; python send.py; wait"],
+  ["the sender", "python send.py; python main.py"],
+])("programs on two brokers are told so, when %s starts first", async (_, programs) => {
+  const files = {
+    ...python('channel.basic_consume("jobs", ack)\nchannel.start_consuming()'),
+    "send.py": python("send()")["main.py"].replace("Connection()", "Connection(pika.ConnectionParameters(port=5673))"),
+  };
+  const brokers = "for port in 5672 5673; do docker run -d --name mq$port -p $port:5672 rabbitmq:4.2; done; sleep 6";
+  const { notes } = await sandbox.run(files, [`${brokers}; ${programs}`]);
+  expect(notes).toMatchObject([{ id: "two-brokers", message: expect.stringContaining("`mq5673`") }]);
 });
 
 test("a restart that loses a transient message is explained", async () => {

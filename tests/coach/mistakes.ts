@@ -1,6 +1,6 @@
 // Mistakes beyond the recorded learner programs.
 
-import { node, python } from "./set-ups";
+import { batching, hashing, HASHING_COMMAND, node, python } from "./set-ups";
 
 type Case = [id: string, line: number, files: Record<string, string>];
 
@@ -346,6 +346,74 @@ connection.close()`),
     node(
       'await channel.consume("jobs", (message) => message.fields.deliveryTag !== 2 && channel.ack(message));\nsetInterval(() => channel.sendToQueue("jobs", job), 2000);',
     ),
+  ],
+  [
+    "ack-uncommitted",
+    5,
+    python(
+      'send()\nchannel.tx_select()\nmethod, _, _ = channel.basic_get("jobs")\nchannel.tx_commit()\nchannel.basic_ack(method.delivery_tag)\nconnection.close()',
+    ),
+  ],
+  [
+    "global-prefetch",
+    4,
+    node(
+      'await channel.assertQueue("slow");\nawait channel.prefetch(1, true);\nawait channel.consume("slow", (message) => sleep(600_000).then(() => channel.ack(message)));\nawait channel.consume("jobs", (message) => channel.ack(message));\nfor (const queue of ["slow", "jobs"]) channel.sendToQueue(queue, job);',
+    ),
+  ],
+  ...[
+    [1, 3],
+    [6, 9],
+    [1, 9, 9, 9],
+  ].map((priorities): Case => [
+    "quorum-priorities",
+    2,
+    node(
+      `await channel.assertQueue("q", { arguments: { "x-queue-type": "quorum" } });\nfor (const priority of [${priorities.join()}]) channel.sendToQueue("q", job, { priority });\nawait channel.prefetch(1);\nawait channel.consume("q", (message) => channel.ack(message));`,
+    ),
+  ]),
+  [
+    "get-is-no-peek",
+    2,
+    python(
+      'send()\nchannel.basic_get("jobs", auto_ack=True)\nchannel.basic_consume("jobs", ack)\nchannel.start_consuming()',
+    ),
+  ],
+  [
+    "one-hash-key",
+    6,
+    {
+      ...node(hashing('"order"')),
+      "command.txt": HASHING_COMMAND,
+    },
+  ],
+  [
+    "acks-blocked",
+    3,
+    {
+      ...node(
+        'channel.sendToQueue("jobs", job);\nawait sleep(2000);\nawait channel.consume("jobs", (message) => { channel.sendToQueue("jobs", job); channel.ack(message); });',
+      ),
+      "command.txt": "node main.js & sleep 1; rabbitmqctl set_vm_memory_high_watermark 0; wait",
+    },
+  ],
+  [
+    "multiple-ack",
+    2,
+    {
+      ...node(
+        'for (const ms of ["9000", "1"]) channel.sendToQueue("jobs", Buffer.from(ms));\nawait channel.consume("jobs", (message) => sleep(Number(message.content)).then(() => channel.ack(message, true)));',
+      ),
+      "command.txt": "timeout 2 node main.js",
+    },
+  ],
+  [
+    "prefetch-used-up",
+    3,
+    {
+      ...node(batching(2, 3)),
+      "command.txt": "timeout 5 node main.js",
+    },
   ],
   ["purge-leaves-unacked", 3, python('send()\nchannel.basic_get("jobs")\nchannel.queue_purge("jobs")')],
 ];

@@ -1,6 +1,6 @@
 // Right programs that look a little like mistakes.
 
-import { node, python } from "./set-ups";
+import { batching, hashing, HASHING_COMMAND, node, python } from "./set-ups";
 
 export const RIGHT_PROGRAMS: Record<string, Record<string, string>> = {
   "a consumer whose producer has not started": node(
@@ -36,6 +36,17 @@ export const RIGHT_PROGRAMS: Record<string, Record<string, string>> = {
   "one message, and then a clean exit": python(
     'send()\nfor method, _, _ in channel.consume("jobs"):\n    channel.basic_ack(method.delivery_tag)\n    break\nconnection.close()',
   ),
+  "an ack that is committed": python(
+    'send()\nchannel.tx_select()\nmethod, _, _ = channel.basic_get("jobs")\nchannel.basic_ack(method.delivery_tag)\nchannel.tx_commit()\nconnection.close()',
+  ),
+  "a message that is pulled and acknowledged": python(
+    'send()\nack(channel, *channel.basic_get("jobs"))\nchannel.basic_consume("jobs", ack)\nchannel.start_consuming()',
+  ),
+  "an urgent message in a quorum queue": node(
+    'await channel.assertQueue("q", { arguments: { "x-queue-type": "quorum" } });\nfor (const priority of [1, 1, 9]) channel.sendToQueue("q", job, { priority });\nawait channel.prefetch(1);\nawait channel.consume("q", (message) => channel.ack(message));',
+  ),
+  "a consistent hash of keys that vary": { ...node(hashing("String(n)")), "command.txt": HASHING_COMMAND },
+  "a batch as large as the prefetch": { ...node(batching(3, 3)), "command.txt": "timeout 5 node main.js" },
   "a delivery limit": node(
     'await channel.assertQueue("q", { arguments: { "x-queue-type": "quorum", "x-delivery-limit": 8 } });\nchannel.sendToQueue("q", job);\nawait channel.consume("q", (message) => channel.nack(message));',
   ),

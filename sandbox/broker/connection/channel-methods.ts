@@ -206,6 +206,8 @@ function consume(method: Method<"basic.consume">, channel: Channel, vhost: Vhost
 
 function settle(channel: Channel, tag: number, multiple: boolean, outcome: Outcome): void {
   const deliveries = channel.deliveries.take(tag, multiple);
+  if (outcome === "ack" && deliveries.length > 1)
+    channel.context.emitMessage?.({ type: "channel.ackedSeveral", ...channel.actor, count: deliveries.length });
   if (channel.transaction) channel.transaction.addSettlement(deliveries, outcome);
   else channel.settle(deliveries, outcome);
 }

@@ -109,7 +109,7 @@ export class Connection {
 
   unblock(): void {
     if (!this.blocked) return;
-    this.blocked = false;
+    this.setBlocked(false);
     if (this.link.handshake.supports("connection.blocked")) this.outbox.send(0, { name: "connection.unblocked" });
     this.link.resume();
   }
@@ -124,8 +124,13 @@ export class Connection {
     context.emit?.({ type: "connection.closed", connection: this.id, reason, error: failure?.toEvent() });
   }
 
+  private setBlocked(blocked: boolean): void {
+    this.blocked = blocked;
+    this.context.emit?.({ type: "connection.blocked", connection: this.id, blocked });
+  }
+
   private block(): void {
-    this.blocked = true;
+    this.setBlocked(true);
     if (this.link.handshake.supports("connection.blocked"))
       this.outbox.send(0, { name: "connection.blocked", reason: "low on memory" });
   }

@@ -17,6 +17,10 @@ export class Transaction {
     return this.publications.length;
   }
 
+  get holdsAcks(): boolean {
+    return this.settlements.length > 0;
+  }
+
   addPublication(publication: Publication): void {
     this.channel.context.memory.hold(publication.message);
     this.publications.push(publication);
@@ -26,6 +30,7 @@ export class Transaction {
     const last = this.settlements.at(-1);
     if (last?.outcome === outcome) for (const delivery of deliveries) last.deliveries.push(delivery);
     else this.settlements.push({ deliveries, outcome });
+    if (!last) this.announce();
   }
 
   /** As on RabbitMQ it is not atomic: when a queue refuses one message, the rest still takes effect. */
@@ -64,7 +69,14 @@ export class Transaction {
   private clear(): void {
     for (const { message } of this.publications) this.channel.context.memory.release(message);
     this.publications = [];
+    if (!this.holdsAcks) return;
     this.settlements = [];
+    if (!this.channel.closed) this.announce();
+  }
+
+  private announce(): void {
+    const { context, actor } = this.channel;
+    context.emit?.({ type: "channel.uncommitted", ...actor, holdsAcks: this.holdsAcks });
   }
 }
 

@@ -8,16 +8,18 @@ import {
   type Channel,
   type Consumer,
   type Delivery,
+  type World,
 } from "../../world/world";
 import { Recent } from "../recent";
 import type { Advice, Rule } from "../rule";
+import { whyAcksWait } from "../../world/causes/room";
 import { code, example, quirk } from "../../world/causes/wording";
 
 /** Slow work looks the same as a missing ack, so the note waits, and is withdrawn if the ack comes after all. */
 const SILENCE_MS = { severalAndNeverAcked: 10_000, otherwise: 30_000 };
 const SKIPPED = "and acknowledged later ones, but left some out";
 
-function unacked(channel: Channel, what: string, event: Delivery = channel.held.values().next().value!): Advice {
+function unacked(channel: Channel, what: string, event: Delivery): Advice {
   const consumer = [...channel.consumers].find(({ added }) => added.consumer === event.consumer);
   const ack = example(channel.connection.library, "ack");
   const neverRan =
@@ -44,6 +46,27 @@ function wasSkipped(channel: Channel, delivery: Delivery): boolean {
   return channel.consumers.size <= 1 && channel.lastTag - delivery.deliveryTag >= channel.held.size;
 }
 
+function isStream(world: World, delivery: Delivery): boolean {
+  return findQueue(world, delivery)?.declared.queueType === "stream";
+}
+
+/** The oldest delivery of each consumer that has been silent for too long. */
+function* overdue(world: World, channel: Channel, now: number): Generator<{ event: Delivery; isSkipped: boolean }> {
+  // One consumer's acks say nothing of another's on the same channel.
+  const judged = new Set<Consumer | undefined>();
+  for (const event of channel.held.values()) {
+    const consumer = world.consumers.get(event.consumer);
+    if (judged.has(consumer)) continue;
+    judged.add(consumer);
+    if (isStream(world, event)) continue;
+    const { lastSettledAt } = consumer ?? channel;
+    const hoards = lastSettledAt === undefined && (consumer?.holding ?? channel.held.size) > 1;
+    const isSkipped = wasSkipped(channel, event);
+    const silentMs = now - Math.max(event.at, isSkipped ? 0 : (lastSettledAt ?? 0));
+    if (silentMs >= (hoards ? SILENCE_MS.severalAndNeverAcked : SILENCE_MS.otherwise)) yield { event, isSkipped };
+  }
+}
+
 function crashLoop(channel: Channel, event: Delivery, source: SourceLocation | undefined): Advice {
   return {
     id: "crash-loop",
@@ -57,7 +80,7 @@ function crashLoop(channel: Channel, event: Delivery, source: SourceLocation | u
   };
 }
 
-export const missingAcks: Rule = ({ world, tell, retract, explainedSince }) => {
+export const missingAcks: Rule = ({ world, tell, explain, retract, explainedSince }) => {
   /** Queues whose note rests on silence alone, with the channel that was silent. */
   const suspected = new Map<string, { channel: Channel; skipped?: Delivery }>();
   /** Channels that closed with messages in hand, until it is known how their program ended. */
@@ -65,14 +88,18 @@ export const missingAcks: Rule = ({ world, tell, retract, explainedSince }) => {
   /** Programs whose ack never left the client library, which another note explains. */
   const triedToAck = new Recent<number, boolean>();
 
-  const isStream = (delivery: Delivery): boolean => findQueue(world, delivery)?.declared.queueType === "stream";
-
   function acquit(event: EventOf<"message.acked" | "message.requeued" | "message.discarded">): void {
     const channel = findChannel(world, event);
     const delivery = channel?.held.get(copyKey(event));
     const suspect = suspected.get(event.queue);
     if (!suspect || suspect.channel !== channel || (suspect.skipped && suspect.skipped !== delivery)) return;
-    if (suspected.delete(event.queue)) retract("unacked-forever", event.queue);
+    suspected.delete(event.queue);
+    for (const id of ["unacked-forever", "acks-blocked", "ack-uncommitted"]) retract(id, event.queue);
+  }
+
+  /** The program is not blamed for an ack that it has sent, and that the broker holds up. */
+  function report(channel: Channel, what: string, event: Delivery = channel.held.values().next().value!): void {
+    if (!explain(whyAcksWait(channel), { subject: event.queue })) tell(unacked(channel, what, event));
   }
 
   return {
@@ -87,7 +114,7 @@ export const missingAcks: Rule = ({ world, tell, retract, explainedSince }) => {
       const channel = findChannel(world, event);
       if (!channel || event.error) return;
       const oldest = channel.held.values().next().value;
-      if (oldest && !isStream(oldest)) abandoned.set(channel.connection.opened.pid, channel);
+      if (oldest && !isStream(world, oldest)) abandoned.set(channel.connection.opened.pid, channel);
     },
 
     "connection.closed"({ connection, reason }) {
@@ -97,8 +124,9 @@ export const missingAcks: Rule = ({ world, tell, retract, explainedSince }) => {
       // The broker ended it, so the program never had the chance.
       if (reason !== "client" && reason !== "lost") abandoned.set(client.opened.pid, undefined);
       if (reason !== "client" || client.process?.signalled) return;
-      if (channel.lastSettledAt === undefined) tell(unacked(channel, "and disconnected without acknowledging any"));
-      else if (wasSkipped(channel, channel.held.values().next().value!)) tell(unacked(channel, SKIPPED));
+      if (channel.lastSettledAt === undefined || channel.uncommitted)
+        report(channel, "and disconnected without acknowledging any");
+      else if (wasSkipped(channel, channel.held.values().next().value!)) report(channel, SKIPPED);
     },
 
     "process.unsent"({ pid, method }) {
@@ -113,7 +141,7 @@ export const missingAcks: Rule = ({ world, tell, retract, explainedSince }) => {
       if (!channel || world.processes.get(pid)?.signalled) return;
       const event = channel.held.values().next().value!;
       if (exitCode === 0 && !triedToAck.get(pid) && channel.lastSettledAt === undefined)
-        tell(unacked(channel, "and ended without acknowledging any"));
+        report(channel, "and ended without acknowledging any");
       if (!error) return;
       // It did try to acknowledge, but had closed the channel by then.
       if (/IllegalOperationError|WrongStateError/.test(error.name)) return retract("unacked-forever", event.queue);
@@ -123,20 +151,9 @@ export const missingAcks: Rule = ({ world, tell, retract, explainedSince }) => {
 
     settle(now) {
       for (const channel of allChannels(world)) {
-        // One consumer's acks say nothing of another's on the same channel.
-        const judged = new Set<Consumer | undefined>();
-        for (const event of channel.held.values()) {
-          const consumer = world.consumers.get(event.consumer);
-          if (judged.has(consumer)) continue;
-          judged.add(consumer);
-          if (isStream(event)) continue;
-          const { lastSettledAt } = consumer ?? channel;
-          const hoards = lastSettledAt === undefined && (consumer?.holding ?? channel.held.size) > 1;
-          const isSkipped = wasSkipped(channel, event);
-          const silentMs = now - Math.max(event.at, isSkipped ? 0 : (lastSettledAt ?? 0));
-          if (silentMs < (hoards ? SILENCE_MS.severalAndNeverAcked : SILENCE_MS.otherwise)) continue;
+        for (const { event, isSkipped } of overdue(world, channel, now)) {
           suspected.set(event.queue, { channel, skipped: isSkipped ? event : undefined });
-          tell(unacked(channel, isSkipped ? SKIPPED : "a while ago, and has not acknowledged them", event));
+          report(channel, isSkipped ? SKIPPED : "a while ago, and has not acknowledged them", event);
         }
       }
     },

@@ -3,6 +3,7 @@ import type { EventOf, LogEvent } from "../../events/log-event";
 import type { Library } from "../../languages/clients/library";
 import { vhostIn, type Vhost } from "../../world/world";
 import type { Advice, Rule } from "../rule";
+import { whyNoLonger } from "../../world/causes/lost";
 import { code, didYouMean, example, quirk } from "../../world/causes/wording";
 
 interface Case {
@@ -68,12 +69,14 @@ const EXPLANATIONS: [RegExp, (details: Case) => Explanation][] = [
         error.method === "basic.publish"
           ? " Publishing has no reply, so the error surfaces at a later call, and the message is lost."
           : "";
+      const gone = whyNoLonger(vhost, kind as "queue" | "exchange", name);
       return {
         id: `missing-${kind}`,
+        otherSource: gone?.sources?.[0],
         isMendedBy: (event) => event.type === `${kind}.declared` && isNamed(event, name),
         title: `The ${kind} does not exist`,
         message:
-          `There is no ${kind} ${code(name)}, so the broker closed the channel with 404.${guess}${mixUp}${late} Nothing is ` +
+          `There is no ${kind} ${code(name)}, so the broker closed the channel with 404.${gone ? ` ${gone.message}` : guess}${mixUp}${late} Nothing is ` +
           `created by being used: every program should declare the ${kind} first, since any of them may start first.${declare}`,
       };
     },

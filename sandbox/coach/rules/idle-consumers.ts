@@ -1,5 +1,6 @@
 import type { LogEvent } from "../../events/log-event";
 import { whyIdle, whyOnlySome } from "../../world/causes/idle";
+import { mayAwaitBatch, whyAcksWait, whyFull } from "../../world/causes/room";
 import { findQueue, type Consumer } from "../../world/world";
 import type { Rule } from "../rule";
 
@@ -22,8 +23,9 @@ export const idleConsumers: Rule = ({ world, explain, explainedSince, retract })
         ? consumer.lastSettledAt === undefined && queue.ready > received
         : holding === 0 && queue.ready > 0);
     if (!isWanting || told.has(consumer) || now - (lastDeliveryAt.get(consumer) ?? added.at) < patienceMs) return;
-    if (explainedSince(queue.declared.at, true)) return;
     const cause = whyIdle(world, queue, consumer);
+    // A note on the consumer that uses up a shared limit does not say why this one goes without.
+    if (cause.id !== "global-prefetch" && explainedSince(queue.declared.at, true)) return;
     // Under auto-ack, a backlog that was taken and finished long ago looks the same as one that is being hoarded.
     if (cause.id === "no-prefetch" && queue.unacked === 0) return;
     const isMendedBy = (event: LogEvent): boolean =>
@@ -32,6 +34,15 @@ export const idleConsumers: Rule = ({ world, explain, explainedSince, retract })
       world.consumers.get(event.consumer) !== undefined &&
       !world.consumers.has(added.consumer);
     if (explain(cause, { subject: added.queue, isMendedBy })) told.set(consumer, cause.id);
+  }
+
+  /** While a consumer runs, slow work looks the same as this, so it is judged only when it has no more time. */
+  function judgeStall(consumer: Consumer, now: number): void {
+    const queue = findQueue(world, consumer.added);
+    if (!queue || queue.ready === 0 || !(mayAwaitBatch(consumer) || whyAcksWait(consumer.channel))) return;
+    if (now - (lastDeliveryAt.get(consumer) ?? now) < IDLE_MS.whileRunning) return;
+    if (!explainedSince(consumer.added.at, true))
+      explain(whyFull(world, queue, consumer), { subject: queue.declared.queue });
   }
 
   return {
@@ -48,10 +59,15 @@ export const idleConsumers: Rule = ({ world, explain, explainedSince, retract })
       const consumer = world.consumers.get(event.consumer);
       if (!consumer || event.reason === "queue-deleted") return;
       judge(consumer, event.at, IDLE_MS.atItsEnd);
+      judgeStall(consumer, event.at);
       // Once it has gone, nothing shows that it kept the others idle.
       if (consumer.received === 0) return;
       for (const other of findQueue(world, event)?.consumers ?? [])
         if (other.received === 0) judge(other, event.at, IDLE_MS.whileRunning);
+    },
+
+    over(now) {
+      for (const consumer of world.consumers.values()) judgeStall(consumer, now);
     },
 
     settle(now) {

@@ -3,7 +3,7 @@ import type { Library } from "../../languages/clients/library";
 import type { Cause } from "../../world/causes/cause";
 import { deadLetterDropped, whyDiscarded, whyQueueWent } from "../../world/causes/lost";
 import { code, example } from "../../world/causes/wording";
-import { findQueue, libraryOf, type Published } from "../../world/world";
+import { findChannel, findQueue, libraryOf, type Published } from "../../world/world";
 import { Recent } from "../recent";
 import type { Rule } from "../rule";
 
@@ -86,6 +86,30 @@ export const lostMessages: Rule = ({ world, tell, explain, findMessage }) => {
         message: `Purging removes only ready messages. Consumers hold ${unacked} more from ${code(queue)}, and those come back if they are not acknowledged. Stop the consumers first.`,
         source,
         isMendedBy: (later) => "unacked" in later && later.queue === queue && later.unacked + later.ready === 0,
+      });
+    },
+  };
+};
+
+export const multipleAcks: Rule = ({ world, tell }) => {
+  const lastAck = new Recent<number | undefined, EventOf<"channel.ackedSeveral"> | undefined>();
+
+  return {
+    "channel.ackedSeveral"(event) {
+      const channel = findChannel(world, event);
+      // A whole prefetch at once is a batch, and was meant.
+      if (channel) lastAck.set(channel.connection.opened.pid, event.count === channel.prefetch ? undefined : event);
+    },
+
+    "process.ended"({ pid, error, at }) {
+      const [ack, process] = [lastAck.get(pid), world.processes.get(pid)];
+      if (!ack || !process || !(error || process.signalled) || at - ack.at > STILL_WORKING_MS) return;
+      tell({
+        id: "multiple-ack",
+        severity: "tip",
+        title: "One ack settled several messages",
+        message: `${process.started.label} was cut short after it settled ${ack.count} messages with one ack. With \`multiple\`, an ack covers every earlier delivery of its channel, finished or not, and none of those comes back. If tasks can finish out of order, acknowledge each by itself.`,
+        source: ack.source,
       });
     },
   };

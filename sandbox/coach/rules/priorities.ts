@@ -1,4 +1,4 @@
-import { whyNotFirst } from "../../world/causes/waiting";
+import { whyNotFirst, whyPriorityWaits } from "../../world/causes/waiting";
 import { code } from "../../world/causes/wording";
 import { queueSetting } from "../../world/settings";
 import { findQueue, type Consumer, type Delivery, type Published, type Queue } from "../../world/world";
@@ -9,12 +9,15 @@ const IN_HAND_MS = 1000;
 
 export const priorities: Rule = ({ world, tell, explain, findMessage }) => {
   const lastDelivery = new WeakMap<Consumer, Delivery>();
+  /** Quorum queues that have been sent a priority, and whether a note has explained what they do with it. */
+  const explained = new WeakMap<Queue, boolean>();
   const priorityOf = ({ message }: { message: number }): number => findMessage(message)?.properties.priority ?? 0;
 
   function onPriority({ source }: Published, priority: number, queue: Queue): void {
     const { queue: name, queueType } = queue.declared;
     const top = queueSetting(queue, "max-priority");
     const common = { subject: name, source, otherSource: queue.declared.source };
+    if (queueType === "quorum" && !explained.has(queue)) explained.set(queue, false);
     if (queueType === "classic" && top === undefined) {
       tell({
         ...common,
@@ -48,7 +51,10 @@ export const priorities: Rule = ({ world, tell, explain, findMessage }) => {
 
     "message.delivered"(event) {
       const [queue, consumer] = [findQueue(world, event), world.consumers.get(event.consumer)];
-      if (!queue || !consumer || queue.declared.arguments["x-max-priority"] === undefined) return;
+      const served = queue && explained.get(queue) === false && !event.redelivered && findMessage(event.message);
+      if (served) explained.set(queue, explain(whyPriorityWaits(queue, served, findMessage), { subject: event.queue }));
+      if (!queue || !consumer || (queue.declared.arguments["x-max-priority"] === undefined && !explained.has(queue)))
+        return;
       const before = lastDelivery.get(consumer);
       lastDelivery.set(consumer, event);
       const isInHand = before && (event.autoAck ? event.at - before.at < IN_HAND_MS : queue.held.has(before.message));

@@ -22,6 +22,7 @@ export class RabbitNodes {
   /** A node's data stays in memory for as long as its data folder exists. */
   private readonly stored = new WeakMap<object, Node>();
   private readonly containers = new WeakMap<Node, Container>();
+  private readonly visited = new WeakSet<Broker>();
   private readonly ids = newIds();
   private readonly random: Random;
   private unwatch: (() => void) | undefined;
@@ -68,6 +69,18 @@ export class RabbitNodes {
     this.watched = broker;
     for (const event of broker.snapshot()) this.kernel.emit(event);
     this.unwatch = broker.subscribe((event) => this.kernel.emit(event));
+  }
+
+  /** Call when a client comes to a broker. */
+  visit(broker: Broker): void {
+    this.visited.add(broker);
+    this.notice(broker);
+    for (const { node } of this.services) {
+      if (!node || node.broker === this.watched || !this.visited.has(node.broker)) continue;
+      const container = this.containerOf(node);
+      if (container)
+        this.kernel.emit({ type: "container.otherBroker", at: this.kernel.clock.now(), container: container.name });
+    }
   }
 
   /** Call when a node has stopped, or has moved to another cluster. */

@@ -208,7 +208,7 @@ export class RabbitService implements Server {
   private ports(node: Node): Port[] {
     const { amqpListeners, management } = this.settings;
     const serve = (socket: Socket, caller: Caller, tls?: PeerTls): void => {
-      this.container.engine.rabbitNodes.notice(node.broker);
+      this.container.engine.rabbitNodes.visit(node.broker);
       serveAmqp(node, socket, { ...this.peerOf(socket), ...caller, tls });
     };
     const secure = (socket: Socket, caller: Caller): TlsServer => {

@@ -1,8 +1,12 @@
-import { findExchange, libraryOf, vhostIn, type Queue, type World } from "../world";
+import { hashedPartOf } from "../settings";
+import { findExchange, libraryOf, vhostIn, type Exchange, type Published, type Queue, type World } from "../world";
 import type { Cause } from "./cause";
 import { matches, nearMiss } from "./near-misses";
 import { inOtherVhost, NOTHING_IS_STORED, whyUnrouted } from "./unrouted";
 import { code, example, isSlipFor } from "./wording";
+
+/** Fewer messages than this may have one key by chance. */
+const SUSPICIOUSLY_ALIKE = 5;
 
 export const PUBLISHERS_BLOCKED: Cause = {
   id: "publishers-blocked",
@@ -33,11 +37,55 @@ function whyElsewhere(world: World, { declared, consumers }: Queue): Cause | und
   return undefined;
 }
 
+function whyHashedElsewhere(exchange: Exchange, message: Published): Cause {
+  const { part, value } = hashedPartOf(exchange, message);
+  const rule = `${code(exchange.declared.exchange)} does not deal messages out in turn. It picks one queue by a hash of the ${part}, so equal values always reach the same queue.`;
+  if (exchange.hashedAlike < SUSPICIOUSLY_ALIKE)
+    return { id: "hashed-elsewhere", title: "No message has hashed to this queue", message: rule };
+  const had =
+    value === undefined ? "had none" : `all had ${code(typeof value === "string" ? value : JSON.stringify(value))}`;
+  return {
+    id: "one-hash-key",
+    title: "Every message hashes to one queue",
+    message: `${rule} The last ${exchange.hashedAlike} messages ${had}. Give it a value that varies, such as a customer's id.`,
+    sources: [message.source],
+  };
+}
+
+/** The last message to leave went to a `basic.get`, which removed it unseen by the consumers, or still holds it. */
+function whyFetched({ declared, fetched, held }: Queue): Cause | undefined {
+  if (!fetched || !(fetched.autoAck || held.has(fetched.message))) return undefined;
+  const fate = fetched.autoAck
+    ? "With auto-ack, that removed it for good."
+    : "It stays unacked, out of every consumer's reach, until it is settled or that channel closes.";
+  return {
+    id: "get-is-no-peek",
+    title: "A get took the message",
+    message: `A get took the last message of ${code(declared.queue)}, just as a delivery would. ${fate} To look at a message and leave it, get it without auto-ack, and reject it with requeue.`,
+    sources: [fetched.source],
+  };
+}
+
+function whyOnOtherBroker(
+  { otherBroker, containers, cluster }: World,
+  { declared, consumers }: Queue,
+): Cause | undefined {
+  if (otherBroker === undefined || cluster || containers.get(otherBroker)?.state !== "running") return undefined;
+  return {
+    id: "two-brokers",
+    title: "The programs use different brokers",
+    message: `Nothing has reached ${code(declared.queue)} on this broker, and a program has connected to another, in the container ${code(otherBroker)}. Brokers share nothing unless they form a cluster, even if their queues have the same names. Compare the host and port in each program.`,
+    sources: [consumers.values().next().value?.channel.connection.opened.source],
+  };
+}
+
 function whyBindingsBringNothing(world: World, { declared, bindings }: Queue): Cause | undefined {
   const causes = [...bindings].flatMap((binding): Cause | [] => {
     const exchange = findExchange(world, binding);
     const message = exchange?.lastDropped ?? exchange?.last;
     if (!exchange || !message) return [];
+    if (exchange.declared.exchangeType === "x-consistent-hash" && message.queues.length > 0)
+      return whyHashedElsewhere(exchange, message);
     if (matches(exchange.declared.exchangeType, binding, message)) {
       return {
         id: "bound-later",
@@ -92,17 +140,20 @@ export function whyEmpty(world: World, queue: Queue): Cause {
   if (world.blocked) return PUBLISHERS_BLOCKED;
   if (queue.received > 0) {
     const lost = queue.lastLoss ? ` The last that left it unprocessed was #${queue.lastLoss.message}.` : "";
-    return {
-      id: "drained",
-      title: "The queue is empty",
-      message: `Every message that reached ${name} has been taken.${lost}`,
-    };
+    return (
+      whyFetched(queue) ?? {
+        id: "drained",
+        title: "The queue is empty",
+        message: `Every message that reached ${name} has been taken.${lost}`,
+      }
+    );
   }
   const ways = Array.from(queue.bindings, ({ exchange }) => code(exchange));
   return (
     whyElsewhere(world, queue) ??
     whyBindingsBringNothing(world, queue) ??
-    whyDroppedNearby(world, queue) ?? {
+    whyDroppedNearby(world, queue) ??
+    whyOnOtherBroker(world, queue) ?? {
       id: "nothing-sent",
       title: "Nothing has been sent",
       message: `Nothing has been published to ${[...new Set(ways), `the default exchange with the key ${name}`].join(", or to ")}.`,

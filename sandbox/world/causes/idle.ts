@@ -33,10 +33,14 @@ function whyStreamIsSilent({ declared, ready }: Queue, { added, received }: Cons
     const text = `None of the ${plural(ready, "message")} in ${name} has the filter value ${code(JSON.stringify(filter))} in its header \`x-stream-filter-value\`.`;
     return { id: "stream-offset", title: "The stream's filter matches nothing", message: text, sources };
   }
+  const noPlace =
+    typeof offset === "number"
+      ? "A plain number is an offset, counted from 0, and never a time. To begin at a time, send a timestamp in seconds, or an age such as `60s`."
+      : "No message lies there, and text that names no place counts as `next`.";
   const start =
     offset === "next"
       ? "Unless it says otherwise, a reader begins at `next`, after all that is there."
-      : `It asked to begin at ${code(JSON.stringify(offset))}. No message lies there, and text that names no place counts as \`next\`.`;
+      : `It asked to begin at ${code(JSON.stringify(offset))}. ${noPlace}`;
   return {
     id: "stream-offset",
     title: "The reader began at the stream's end",

@@ -1,7 +1,16 @@
 import type { EventOf } from "../../events/log-event";
 import { formatDuration, formatNumber, plural } from "../../text/quantities";
 import { deadLetterExchangeOf, originOf, queueSetting } from "../settings";
-import { findChannel, libraryOf, vhostIn, type FormerQueue, type Published, type Queue, type World } from "../world";
+import {
+  findChannel,
+  libraryOf,
+  vhostIn,
+  type FormerQueue,
+  type Published,
+  type Queue,
+  type Vhost,
+  type World,
+} from "../world";
 import type { Cause } from "./cause";
 import { code, didYouMean, example } from "./wording";
 
@@ -199,6 +208,18 @@ export function queueRemoval({ reason, declared }: FormerQueue): string {
       "It is exclusive, so it went with its connection. Leave that out if another program should read it.",
     expired: `${typeof expires === "number" ? `With \`x-expires\` it is deleted after ${formatDuration(expires)}` : "A policy's `expires` deletes it after a time"} with no consumer; publishing to it does not count as a use. To let only its messages expire, use \`x-message-ttl\`.`,
   }[reason];
+}
+
+/** For a name that is missing now. Undefined if nothing of that name is known to have gone. */
+export function whyNoLonger(vhost: Vhost, kind: "queue" | "exchange", name: string): Cause | undefined {
+  const former = (kind === "queue" ? vhost.formerQueues : vhost.formerExchanges).get(name);
+  if (!former) return undefined;
+  let why = "Somebody deleted it.";
+  if (former.type === "queue.deleted") why = queueRemoval(former);
+  else if (former.reason === "auto-delete")
+    why = "It is auto-delete, so it went with its last binding. Leave that out if it should outlast its subscribers.";
+  const message = `It was there before. ${why}`;
+  return { id: "deleted-earlier", title: `The ${kind} has gone`, message, sources: [former.declared.source] };
 }
 
 export function whyQueueWent(former: FormerQueue): Cause {

@@ -2,7 +2,7 @@
 
 import { plural } from "../../text/quantities";
 import { queueSetting } from "../settings";
-import type { Consumer, Queue, World } from "../world";
+import type { Channel, Consumer, Queue, World } from "../world";
 import type { Cause } from "./cause";
 import { code, example } from "./wording";
 
@@ -28,8 +28,39 @@ export function activeConsumerOf(queue: Queue): Consumer | undefined {
   return all.find(({ holding }) => holding > 0) ?? all[0];
 }
 
+/** Why acks that a channel sends have no effect yet. Undefined if nothing holds them up. */
+export function whyAcksWait({ connection, uncommitted }: Channel): Cause | undefined {
+  const name = code(connection.opened.label);
+  if (connection.blocked) {
+    return {
+      id: "acks-blocked",
+      title: "The broker does not read this consumer's acks",
+      message: `${name} published during a resource alarm, so the broker reads nothing more from its connection, not even acks. Its messages stay unacked, and it cannot help to end the alarm. Publish on one connection, and consume on another.`,
+      sources: [connection.blocked.source],
+    };
+  }
+  return (
+    uncommitted && {
+      id: "ack-uncommitted",
+      title: "The ack was not committed",
+      message: `${name} acknowledged on a channel that uses transactions, where an ack counts only at the next commit. Until then the message stays unacked and uses up prefetch, and it is delivered again if the channel closes. Acknowledge first, and then commit.`,
+      sources: [uncommitted.source],
+    }
+  );
+}
+
+/** It holds a whole prefetch of several messages, and has never settled one. */
+export function mayAwaitBatch({ added, holding, lastSettledAt }: Consumer): boolean {
+  return added.prefetch > 1 && holding >= added.prefetch && lastSettledAt === undefined;
+}
+
 /** Undefined if it has room. */
 export function whyFull(world: World, queue: Queue, consumer: Consumer): Cause | undefined {
+  const limit = limitReached(world, queue, consumer);
+  return limit && (whyAcksWait(consumer.channel) ?? limit);
+}
+
+function limitReached(world: World, queue: Queue, consumer: Consumer): Cause | undefined {
   const { added, channel, holding } = consumer;
   const holds = `${nameOf(world, consumer)} holds ${plural(holding, "unacknowledged message")}`;
   const sources = [added.source];
@@ -39,6 +70,14 @@ export function whyFull(world: World, queue: Queue, consumer: Consumer): Cause |
       id: "stream-needs-acks",
       title: "A stream's reader has run out of credit",
       message: `${holds}, all that its prefetch allows, so ${code(added.queue)} sends it no more. On a stream an ack removes nothing, but it is what gives the consumer credit for more, and auto-ack is refused there. Acknowledge each message.${example(channel.connection.library, "ack")}`,
+      sources,
+    };
+  }
+  if (mayAwaitBatch(consumer)) {
+    return {
+      id: "prefetch-used-up",
+      title: "The consumer has no room",
+      message: `${holds}, which is its prefetch limit, and has settled none. It gets the next when it settles one. If it waits to fill a batch, that never fills: a batch cannot be larger than the prefetch limit.`,
       sources,
     };
   }

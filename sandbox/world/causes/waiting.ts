@@ -2,16 +2,17 @@ import { formatDuration, plural } from "../../text/quantities";
 import { isAnswering } from "../cluster";
 import type { FindMessage } from "../copies";
 import { deadLetterExchangeOf } from "../settings";
-import { vhostIn, type Published, type Queue, type World } from "../world";
+import { copyKey, vhostIn, type Published, type Queue, type World } from "../world";
 import type { Cause } from "./cause";
 import { whyEmpty } from "./empty";
 import { whyIdle } from "./idle";
 import { ttlOf } from "./lost";
 import { whyHeldUp, whyOutOfReach } from "./outages";
-import { activeConsumerOf, isUnlimited } from "./room";
+import { activeConsumerOf, isUnlimited, whyAcksWait } from "./room";
 import { code, example } from "./wording";
 
 const LISTED_CONSUMERS = 3;
+const QUORUM_PRIORITY = { high: 5, highest: 31 };
 
 function whyUnread(world: World, queue: Queue): Cause {
   const { queue: name, vhost } = queue.declared;
@@ -95,9 +96,11 @@ export function whyWaiting(world: World, queue: Queue, message: Published, findM
   if (heldUp) return whyHeldUp(world, queue, heldUp);
   const held = queue.held.get(message.message);
   if (held) {
+    const channels = world.connections.get(world.programs.get(held.program)?.connection)?.channels.values() ?? [];
+    const channel = [...channels].find((each) => each.held.has(copyKey({ ...held, queue: queue.declared.queue })));
     const holder = code(world.programs.get(held.program)?.label ?? "a client");
     const text = `It has been delivered to ${holder}, which has not acknowledged it yet. ${code(queue.declared.queue)} keeps it until then, and takes it back if that channel closes.`;
-    return { id: "unacked", title: "It awaits an acknowledgement", message: text };
+    return (channel && whyAcksWait(channel)) ?? { id: "unacked", title: "It awaits an acknowledgement", message: text };
   }
   const cause = whyBacklog(world, queue);
   if (queue.declared.queueType === "stream") return cause;
@@ -118,6 +121,26 @@ export function whyOvertaken(message: Published, later: Published, wasRequeued: 
     id: "overtaken",
     title: "It was overtaken",
     message: `#${later.message} was published later, and delivered first. ${why}`,
+  };
+}
+
+/** For a message that a quorum queue delivers while one of higher priority waits in it. */
+export function whyPriorityWaits(queue: Queue, served: Published, findMessage: FindMessage): Cause | undefined {
+  const own = served.properties.priority ?? 0;
+  if (own >= QUORUM_PRIORITY.highest) return undefined;
+  const waiting = queue.front.find(({ message }) => (findMessage(message)?.properties.priority ?? 0) > own);
+  if (!waiting) return undefined;
+  const { properties, source } = findMessage(waiting.message)!;
+  const isSameLevel = own >= QUORUM_PRIORITY.high || properties.priority! < QUORUM_PRIORITY.high;
+  const rule = isSameLevel
+    ? "Within a level, messages leave in order of arrival."
+    : "It delivers one normal message after every two high ones, so that none starves.";
+  const unset = served.properties.priority === undefined ? " In 4.3, a message without a priority counts as 4." : "";
+  return {
+    id: "quorum-priorities",
+    title: "A quorum queue has two priorities",
+    message: `A message of priority ${properties.priority} waited in ${code(queue.declared.queue)} while a less urgent one was delivered. In RabbitMQ 4.2 a quorum queue has only two levels: 0 to 4 is normal, and 5 and above is high. ${rule}${unset} For a strict order, use a classic queue with \`x-max-priority\`.`,
+    sources: [source, queue.declared.source],
   };
 }
 
