@@ -53,7 +53,7 @@ const MAKERS: Record<VariantName, (project: Project) => Edit[]> = {
   renamed: rename,
   "extra-output": printMore,
   "slow-start": ({ programs }) =>
-    programs.flatMap((code) => code.insertAtStart(code.syntax.phrases.pause(SLOWER_SECONDS))),
+    programs.flatMap((code) => code.insertAtStart(code.syntax.phrases.pause(SLOWER_SECONDS, code))),
   lingering: ({ programs }) =>
     programs.flatMap((code) => code.insertAtStart(code.syntax.phrases.lingerAtExit(SLOWER_SECONDS))),
   "quorum-queues": useQuorumQueues,

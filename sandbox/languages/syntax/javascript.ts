@@ -29,8 +29,11 @@ const phrases: Phrases = {
     return `if (${collection}.size > ${amount}) ${collection}.delete(${collection}.values().next().value);`;
   },
   print: (text) => `console.log(${JSON.stringify(text)});`,
-  // A CommonJS file cannot await.
-  pause: (seconds) => `for (const end = Date.now() + ${seconds * 1000}; Date.now() < end; );`,
+  // Only a module can await. A busy wait is second best: no other program may use the same database meanwhile.
+  pause: (seconds, { file, text }) =>
+    /\.m?js$/.test(file) && /^import /m.test(text)
+      ? `await new Promise((resolve) => globalThis.setTimeout(resolve, ${seconds * 1000}));`
+      : `for (const end = Date.now() + ${seconds * 1000}; Date.now() < end; );`,
   lingerAtExit: (seconds) => `process.once("beforeExit", () => globalThis.setTimeout(() => {}, ${seconds * 1000}));`,
 };
 

@@ -41,7 +41,7 @@ export interface Phrases {
   /** For a call that adds to a collection: a statement that forgets all but `amount` of its items. */
   forget(call: CallShape, amount: number): string | undefined;
   print(text: string): string;
-  pause(seconds: number): string;
+  pause(seconds: number, within: { file: string; text: string }): string;
   lingerAtExit(seconds: number): string;
 }
 
