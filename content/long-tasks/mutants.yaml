@@ -17,4 +17,4 @@ harmless:
       - "worker.py: swap signal.signal(*"
   - reason: That function runs after the conversion, so only the line of output comes later.
     mutants:
-      - "worker.py: acknowledge first on every path"
+      - "worker.py: acknowledge first *"

@@ -4,6 +4,7 @@ const EXCHANGE = "parcels";
 const QUEUES = ["parcels.a", "parcels.b", "parcels.c"];
 /** So many that chance leaves no queue empty. */
 const PARCELS = 60;
+const LONGEST_WAIT_SECONDS = 30;
 
 async function setUp(lab: Lab): Promise<void> {
   await lab.shell("rabbitmq-plugins enable rabbitmq_consistent_hash_exchange");
@@ -115,13 +116,29 @@ check("one-at-a-time", { title: "A second worker stands by, and takes over in or
 check("retries-in-place", { title: "Nothing overtakes an event that fails", points: 3 }, async (lab) => {
   await setUp(lab);
   const queue = lab.pick(QUEUES);
-  const worker = await lab.start("worker", queue);
+  let worker = await lab.start("worker", queue);
+  const [failures, began] = [lab.number(7, 9), lab.now];
   await expectHistory(
     lab,
     queue,
-    sendParcel(lab, queue, ["", "!", "", "!".repeat(lab.number(6, 8)), ""]),
+    sendParcel(lab, queue, ["", "!", "", "!".repeat(failures - 1), ""]),
     "Events 2 and 4 failed at first. Try the same event until it is recorded, before any other.",
   );
+  const seconds = Math.round((lab.now - began) / 1000);
+  lab.require(seconds <= failures * LONGEST_WAIT_SECONDS + 10, {
+    happened: `${failures} failed tries held the queue up for ${seconds} seconds.`,
+    expected: `at most ${LONGEST_WAIT_SECONDS} seconds between tries.`,
+  });
+
+  const events = sendParcel(lab, queue, ["!......", ""]);
+  for (let deaths = 0; deaths < 2; deaths++) {
+    await lab.advance("2s");
+    await worker.kill();
+    worker = await lab.start("worker", queue);
+  }
+  const hint = "Two workers in turn were killed at an event that had failed. Acknowledge only once it is recorded.";
+  await expectHistory(lab, queue, events, hint);
+
   const serve = (amount: number): Promise<void> =>
     expectHistory(lab, queue, sendParcel(lab, queue, Array<string>(amount).fill("")), "Record every event.");
   await lab.expect(worker).toKeepServing(serve, "A worker goes on until it is stopped.");

@@ -209,5 +209,17 @@ check(
     const hint =
       "It crashed after each of its writes in turn. Insert the id and the parcel in one transaction, and then acknowledge.";
     await expectParcels(lab, items, hint);
+
+    // A folder where SQLite keeps its journal fails every write. The second warehouse meets the redelivery.
+    warehouse.mayFail = true;
+    const unlucky = [warehouse, await lab.with({ mayFail: true }).start("warehouse")];
+    await lab.shell("rm -f warehouse.db-journal; mkdir warehouse.db-journal");
+    items.push(lab.word());
+    const message = sendOrder(lab, items.at(-1)!, lab.word());
+    await lab.until(() => message.deliveries[1]?.settled, "5s");
+    for (const each of unlucky) await each.kill();
+    await lab.shell("rmdir warehouse.db-journal");
+    await lab.start("warehouse");
+    await expectParcels(lab, items, "For a while the database refused to write. Acknowledge only what is committed.");
   },
 );

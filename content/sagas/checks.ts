@@ -116,8 +116,9 @@ check("times-out", { title: "An order that shipping does not answer is given up"
     await lab.advance("15s");
     const sent = commandsFor(lab, order).slice(3);
     expectCommands(lab, order, sent, [`ship, 15 seconds with no answer${fault}`, "release", "refund"], hint);
-    lab.require(sent[0]!.at - shippedAt > 9000, {
-      happened: `The saga gave up ${((sent[0]!.at - shippedAt) / 1000).toFixed(1)} seconds after it sent ship.`,
+    const seconds = (sent[0]!.at - shippedAt) / 1000;
+    lab.require(seconds > 9 && seconds < 12, {
+      happened: `The saga gave up ${seconds.toFixed(1)} seconds after it sent ship.`,
       expected: "10 seconds.",
       hint: "Start the timer when you send ship.",
     });

@@ -15,7 +15,7 @@ transaction(db, () => {
 const connection = await amqp.connect("amqp://localhost");
 const channel = await connection.createChannel();
 await channel.assertQueue("orders", { durable: true });
-channel.sendToQueue("orders", Buffer.from(body), { messageId });
+channel.sendToQueue("orders", Buffer.from(body), { messageId, persistent: true });
 await channel.close();
 await connection.close();
 

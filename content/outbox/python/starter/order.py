@@ -18,7 +18,8 @@ with db:
 connection = pika.BlockingConnection(pika.ConnectionParameters("localhost"))
 channel = connection.channel()
 channel.queue_declare(queue="orders", durable=True)
-channel.basic_publish("", "orders", body, pika.BasicProperties(message_id=message_id))
+properties = pika.BasicProperties(message_id=message_id, delivery_mode=pika.DeliveryMode.Persistent)
+channel.basic_publish("", "orders", body, properties)
 connection.close()
 
 print("Ordered", item)
