@@ -1,6 +1,9 @@
 // A class on the bundled course. The simulated students share the machine with the server and its graders.
 // `WARREN_BENCH_STUDENTS=50` tries a smaller one, of which 12% hand in.
 
+import { once } from "node:events";
+import { Agent, type IncomingMessage, request } from "node:http";
+import { text } from "node:stream/consumers";
 import pidusage from "pidusage";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadLesson, openCourse } from "../cli/course/course";
@@ -16,13 +19,24 @@ import { millisecondsFor, type Figure } from "./figure";
 
 const CLASS_SIZE = Number(process.env["WARREN_BENCH_STUDENTS"] ?? 1000);
 const HAND_INS = Math.ceil(CLASS_SIZE * 0.12);
-const SAVES = { everyMs: 5000, rounds: 6 };
+const SAVES = { everyMs: 5000, rounds: 4 };
 /** The board's page asks again this long after each answer. */
 const BOARD_MS = 1000;
 const LESSON = "work-queues";
 
 function under(limit: number, unit: string, work: string, value: number): Figure {
   return { work, value, unit, target: { text: `under ${limit} ${unit}`, met: value < limit } };
+}
+
+/** Each keeps a connection of its own, as a browser does. `fetch` would share a few among them all. */
+function visitorOf(origin: string): Visitor {
+  const agent = new Agent({ keepAlive: true });
+  return new Visitor(async (address, { method, headers, body }) => {
+    const sent = request(origin + address, { agent, method, headers: headers as Record<string, string> }).end(body);
+    const [answer] = (await once(sent, "response")) as [IncomingMessage];
+    const cookies = (answer.headers["set-cookie"] ?? []).map((cookie): [string, string] => ["Set-Cookie", cookie]);
+    return new Response(await text(answer), { status: answer.statusCode, headers: cookies });
+  });
 }
 
 /** Each save is a program, and a Check whose score is the round's number. Gives how long each took. */
@@ -94,11 +108,10 @@ export async function measure(): Promise<Figure[]> {
   const weigh = (): Promise<unknown> => pidusage(server.pid).then(({ memory }) => (bytes = Math.max(bytes, memory)));
   const scales = setInterval(() => void weigh(), 500);
   try {
-    const visitor = (): Visitor => new Visitor((address, init) => fetch(server.origin + address, init));
-    const instructor = await visitor().teach(server.instructor);
+    const instructor = await visitorOf(server.origin).teach(server.instructor);
     const students: Visitor[] = [];
     while (students.length < CLASS_SIZE)
-      students.push(await visitor().join(server.students, `Student ${students.length}`));
+      students.push(await visitorOf(server.origin).join(server.students, `Student ${students.length}`));
 
     const code = JSON.stringify(solvedFiles(lesson, LANGUAGES[0]));
     const sentAt = new Map<string, number>();

@@ -74,7 +74,7 @@ export async function startClass(
     serveSite = siteHandler(next);
   }
 
-  const serveClass = getRequestListener(classApp(room, republish).fetch, { overrideGlobalObjects: false });
+  const serveClass = getRequestListener(classApp(room, republish).fetch);
   const serveBoard = sirv(INSTRUCTOR_PAGE_DIR, { dev: true, etag: true });
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     if (request.headers.host !== options.url?.host && refusesHost(request, response, options.host)) return;
