@@ -94,7 +94,7 @@ async function runBroker(options: BrokerOptions): Promise<void> {
     node.mechanisms = [...node.mechanisms, "EXTERNAL"];
   }
   const watcher = new Watcher(broker);
-  returnMemoryAfterBacklogs(() => broker.memory.usedBytes);
+  returnMemoryAfterBacklogs(broker.memory);
   if (definitions !== undefined) await loadDefinitions(broker, definitions);
 
   const firstPort = await listenOnNodes(broker.nodes, { host, port });

@@ -12,6 +12,8 @@ const CLEAR_BELOW = 0.9;
 export class Memory {
   usedBytes = 0;
   alarm = false;
+  /** Gives the bytes under which a published body is kept. A host that knows its allocator may move them. */
+  place = (body: Uint8Array): Uint8Array => body;
 
   constructor(
     public limitBytes: number,

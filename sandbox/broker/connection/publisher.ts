@@ -37,7 +37,7 @@ export class Publisher implements Sender {
       exchange,
       method.routingKey,
       properties,
-      content.body,
+      channel.context.memory.place(content.body),
       method.mandatory,
       channel,
     );
