@@ -19,16 +19,17 @@ interface Cluster {
 
 const ROUNDS = 3;
 const PAGE_NODES = 8;
+const STEADY_RATE = 18_500;
 const FLOWS: Record<string, Flow> = {
   "Confirmed quorum messages, 100 at a time": { messages: 20_000, confirmWindow: 100, quorum: true },
   "Confirmed quorum messages, one at a time": { messages: 2000, confirmWindow: 1, quorum: true },
 };
 
-// Each node has a quorum queue and its producer, and the next node has the consumer.
+// Each node has a quorum queue and its producer, and the next node has the consumer. It is given a count and a rate.
 const TRAFFIC = `
 const amqp = require("amqplib");
 const { once } = require("events");
-const each = Number(process.argv[2]) / ${PAGE_NODES};
+const [each, perSecond] = process.argv.slice(2).map((all) => all / ${PAGE_NODES});
 async function prepare(_, index) {
   const queue = "orders" + index;
   const connections = await Promise.all([index, index + 1].map((n) => amqp.connect("amqp://localhost:" + (5672 + n % ${PAGE_NODES}))));
@@ -39,7 +40,12 @@ async function prepare(_, index) {
   const finished = new Promise((resolve) => (finish = resolve));
   await back.consume(queue, (message) => { back.ack(message); if (++seen === each) finish(); });
   return async () => {
-    for (let n = 0; n < each; n++) if (!out.sendToQueue(queue, Buffer.alloc(100))) await once(out, "drain");
+    const start = performance.now();
+    for (let n = 0; n < each; n++) {
+      const earlyMs = start + (n / perSecond) * 1000 - performance.now();
+      if (earlyMs > 20) await new Promise((resolve) => setTimeout(resolve, earlyMs));
+      if (!out.sendToQueue(queue, Buffer.alloc(100))) await once(out, "drain");
+    }
     await finished;
     await back.close();
     await Promise.all(connections.map((connection) => connection.close()));
@@ -94,17 +100,22 @@ async function besideRealNodes(): Promise<Figure[]> {
   }
 }
 
+function carried(work: string, value: number): Figure {
+  return { work, value, unit: "msg/s", target: { text: "18,000 or more", met: value >= 18_000 } };
+}
+
 async function inThePage(): Promise<Figure[]> {
   await using browser = await chromium.launch(browserLaunchOptions());
   const page = await openPicturePage(browser, PAGE_NODES);
   await page.evaluate((text) => picture.machine.updateFiles({ "traffic.js": text }), TRAFFIC);
-  await sendTraffic(page, PAGE_NODES, PAGE_NODES);
+  const fullRate = await medianOf(ROUNDS, () => sendTraffic(page, 48_000, Infinity));
   await page.evaluate(WATCH_FRAMES);
-  const rate = await medianOf(ROUNDS, () => sendTraffic(page, 48_000, 48_000));
+  const rate = await sendTraffic(page, 160_000, STEADY_RATE);
   const [frames] = await page.evaluate<[number, number]>(READ_FRAMES);
   const work = "Eight nodes in the page, a quorum queue on each, 100 bytes, acked, picture on";
   return [
-    { work, value: rate, unit: "msg/s", target: { text: "18,000 or more", met: rate >= 18_000 } },
+    carried(`${work}, flat out`, fullRate),
+    carried(`The same, sent at a steady ${STEADY_RATE.toLocaleString("en")} a second`, rate),
     {
       work: "Meanwhile",
       value: frames,

@@ -28,7 +28,8 @@ export interface Frame {
 export type RequestFrame = (callback: (nowMs: number) => void) => void;
 
 const BURST_EVENTS = 400;
-const BURST_REDRAW_MS = 100;
+const BURST_REDRAW_MS = 200;
+const PAUSED_REDRAW_MS = 100;
 const MAX_GAP_MS = 1_200;
 const MIN_BEAT_MS = 380;
 /** In playback, a second with more beats than this passes at its own pace, not beat by beat. */
@@ -266,8 +267,8 @@ export class Player {
       if (this.mode === "playing" && this.stage.nowMs >= this.nextBeatMs) this.playOn();
       for (const listener of this.tickListeners) listener();
     }
-    const isHurried = this.stage.isBursting || this.mode === "paused";
-    if (this.isStale && (!isHurried || nowMs - this.lastRedrawMs >= BURST_REDRAW_MS)) {
+    const restMs = this.mode === "paused" ? PAUSED_REDRAW_MS : this.stage.isBursting ? BURST_REDRAW_MS : 0;
+    if (this.isStale && nowMs - this.lastRedrawMs >= restMs) {
       this.lastRedrawMs = nowMs;
       this.redraw();
     }

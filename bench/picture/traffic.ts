@@ -1,8 +1,8 @@
 import type { Page } from "playwright-core";
 
 /** Runs the page's `traffic.js`, and returns the rate that it prints. */
-export async function sendTraffic(page: Page, sent: number, taken: number): Promise<number> {
-  const output = await page.evaluate((command) => picture.run(command), `node traffic.js ${sent} ${taken}`);
+export async function sendTraffic(page: Page, ...args: number[]): Promise<number> {
+  const output = await page.evaluate((command) => picture.run(command), `node traffic.js ${args.join(" ")}`);
   const rate = /rate (\d+) end/.exec(output.replaceAll(/\p{Cc}\[\d*m/gu, ""))?.[1];
   if (!rate) throw new Error(`The traffic program failed:\n${output}`);
   return Number(rate);

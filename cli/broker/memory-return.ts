@@ -29,7 +29,8 @@ function inOwnPages(body: Uint8Array): Uint8Array {
 
 /** Gives memory back to the system once most of a backlog has gone. */
 export function returnMemoryAfterBacklogs(memory: Broker["memory"]): void {
-  memory.place = (body) => (body.length >= LARGE_BODY_BYTES && memory.usedBytes > BACKLOG_BYTES ? inOwnPages(body) : body);
+  memory.place = (body) =>
+    body.length >= LARGE_BODY_BYTES && memory.usedBytes > BACKLOG_BYTES ? inOwnPages(body) : body;
   let peakBytes = 0;
   setInterval(() => {
     const bytes = memory.usedBytes;
