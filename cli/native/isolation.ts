@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
+import path from "node:path";
 import { PACKAGE_DIR } from "../paths";
 import { isWithin } from "../read-folder";
 
@@ -29,9 +30,20 @@ export interface Enclosure extends Isolation {
   agent?: string;
 }
 
+let nodeFiles: string[] | undefined;
+
+/** Node's program, and the libraries that one from conda or Homebrew keeps outside the system's folders. */
+function findNodeFiles(): string[] {
+  // A report would look up the name of each open socket.
+  Object.assign(process.report, { excludeNetwork: true });
+  const { sharedObjects } = process.report.getReport() as { sharedObjects: string[] };
+  const libraries = sharedObjects.filter((each) => path.isAbsolute(each)).map((each) => path.normalize(each));
+  return [process.execPath, ...libraries.filter((each) => !SYSTEM.some((dir) => isWithin(dir, each)))];
+}
+
 function mounts({ reads, secrets }: Enclosure): string[] {
   const links = SYSTEM.filter((each) => lstatSync(each, { throwIfNoEntry: false })?.isSymbolicLink());
-  const shown = [...new Set([...SYSTEM, ...SYSTEM_SETTINGS, process.execPath, ...reads])].filter(
+  const shown = [...new Set([...SYSTEM, ...SYSTEM_SETTINGS, ...(nodeFiles ??= findNodeFiles()), ...reads])].filter(
     (each) => existsSync(each) && !links.some((link) => isWithin(link, each)),
   );
   const hidden = [PACKAGE_DIR, homedir(), ...secrets]
