@@ -38,17 +38,11 @@ paths:
     description: Send a message, share work among workers, and broadcast. Enough to read most RabbitMQ code.
     lessons: [hello-queue, work-queues, pub-sub-logs]
   - title: Build an application
-    description: Take requests, try again when work fails, and keep a database and several services in step.
-    lessons:
-      - direct-routing
-      - topic-routing
-      - webhooks
-      - dead-letters
-      - retries
-      - reliable-publishing
-      - at-least-once
-      - outbox
-      - sagas
+    description: Take requests over HTTP, do the work behind them, try again when it fails, and start it all with one command.
+    lessons: [run-a-broker, webhooks, dead-letters, retries, request-reply, compose-a-system, celery]
+  - title: Keep services in step
+    description: Route events to those who want them, and keep a database and several services agreed through any crash.
+    lessons: [direct-routing, topic-routing, dead-letters, retries, reliable-publishing, at-least-once, outbox, sagas]
   - title: Run it in production
     description: Start a broker, lose nothing when nodes and networks fail, lock it down, and find what is wrong at night.
     lessons:
@@ -56,6 +50,7 @@ paths:
       - dead-letters
       - reliable-publishing
       - at-least-once
+      - reconnecting
       - failover
       - partitions
       - tls

@@ -12,7 +12,6 @@ test("every bundled lesson can be read on a phone, with no error and no sideways
   await expect(page.getByRole("link", { name: "Start the first lesson" })).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("link", { name: "Start this path: Build an application" }).click();
-  await page.locator('a[rel="next"]').click();
   await page.getByRole("link", { name: "Next in “Build an application”" }).click();
   await expect(page).toHaveURL("lessons/webhooks/");
   const needs = page.getByRole("paragraph").filter({ hasText: /^Needs/ });
