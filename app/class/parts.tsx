@@ -1,4 +1,6 @@
-import type { ComponentProps, ReactNode } from "react";
+import { Check, Copy } from "lucide-react";
+import { useState, type ComponentProps, type ReactNode } from "react";
+import { Button } from "../ui/button";
 import { classNames } from "../ui/class-names";
 import type { Action } from "./hooks";
 import styles from "./parts.module.css";
@@ -28,9 +30,24 @@ export function Field({ label, ...input }: { label: string } & ComponentProps<"i
   );
 }
 
-/** Selects itself, since a page on plain HTTP has no clipboard. */
+/** It also selects itself, since a page on plain HTTP has no clipboard. */
 export function LinkField({ label, link }: { label: string; link: string }): ReactNode {
-  return <Field label={label} readOnly value={link} onFocus={(event) => event.target.select()} />;
+  const [copied, setCopied] = useState<string>();
+  const copy = (): void =>
+    void navigator.clipboard.writeText(link).then(
+      () => setCopied(link),
+      () => setCopied(undefined),
+    );
+  return (
+    <div className={styles.link}>
+      <Field label={label} readOnly value={link} onFocus={(event) => event.target.select()} />
+      {isSecureContext && (
+        <Button icon={copied === link ? Check : Copy} onClick={copy}>
+          {copied === link ? "Copied" : "Copy"}
+        </Button>
+      )}
+    </div>
+  );
 }
 
 interface FormProps {

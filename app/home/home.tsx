@@ -6,6 +6,7 @@ import { lessonsOf, useCourse } from "../course/use-course";
 import { Readiness } from "../offline/readiness";
 import { sitePath } from "../ui/base-path";
 import { ButtonLink } from "../ui/button";
+import { classPage } from "../work/class-page";
 import { useLastLesson, useProgress } from "../work/hooks";
 import type { Progress } from "../work/work";
 import { Chapters } from "./chapters";
@@ -96,7 +97,11 @@ export function Home(): ReactNode {
       <Chapters next={next?.slug} />
 
       <div className={styles.foot}>
-        <p>Made with Warren. Your work stays in this browser. RabbitMQ is a trademark of Broadcom.</p>
+        <p>
+          Made with Warren. Your work{" "}
+          {classPage() ? "is saved here and on the class's server" : "stays in this browser"}. RabbitMQ is a trademark
+          of Broadcom.
+        </p>
         <Readiness />
         <a href={sitePath("/glossary/")}>Glossary</a>
         <a href={sitePath(SITE_PATHS.notices)}>Third-party notices</a>

@@ -164,7 +164,10 @@ export class Marks {
 
     const earned = sum([verdict.score, ...written.map(pointsEarned)]);
     const percent = Math.min(100, sum([daysLate * percentPerDay]));
-    if (daysLate > 0) notes.push(`${count(daysLate, "day")} late${percent > 0 ? `: ${percent}% off ${earned}` : ""}.`);
+    if (daysLate > 0)
+      notes.push(
+        `${count(daysLate, "day")} late${percent > 0 ? `: ${percent}% off the ${count(earned, "point")} earned` : ""}.`,
+      );
     const checks = [...verdict.checks, ...written];
     const score = (earned * (100 - percent)) / 100;
     return { work: { ...work, notes }, attempt: { ...attempt, verdict: { ...verdict, checks, score } }, isLate };

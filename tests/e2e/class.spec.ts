@@ -27,7 +27,8 @@ async function handIn(bench: Workbench) {
 }
 
 test("three students and an instructor, from joining to a gradebook", async ({ browser }) => {
-  using course = new Scratch().write(CLASS_COURSE);
+  // With two languages, the header is as full as it gets.
+  using course = new Scratch().write(CLASS_COURSE).edit("course.yaml", "[javascript]", "[javascript, python]");
   using data = new Scratch();
   const server = await runClass(course.dir, data.dir, "--jobs", "1");
   try {
@@ -60,7 +61,12 @@ test("three students and an instructor, from joining to a gradebook", async ({ b
       await cy.page.context().setOffline(false);
       await cy.button("Cy: Saved").click();
       const phone = await visit(browser, await cy.page.getByLabel("Your personal link").inputValue());
+      await phone.page.setViewportSize({ width: 360, height: 740 });
       await expect(phone.button("Cy: Saved")).toBeVisible();
+      const [lessons, search] = await Promise.all(
+        ["Lessons", "Search"].map((name) => phone.button(name).boundingBox()),
+      );
+      expect(lessons!.x + lessons!.width, "the header's buttons overlap").toBeLessThanOrEqual(search!.x);
       await phone.page.goto(`${server.origin}/lessons/exam/`);
       await expect(phone.page.getByRole("textbox", { name: "Why acknowledge late?" })).toHaveValue(
         "A crash loses nothing.",

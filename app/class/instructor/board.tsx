@@ -1,4 +1,4 @@
-import { Check } from "lucide-react";
+import { Send } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { BoardCell, BoardRow, BoardState, ClassLesson, ClassState, Person } from "../../../sandbox/lesson/class";
 import { LinkField } from "../parts";
@@ -22,8 +22,8 @@ function isStuck({ cells }: BoardRow): boolean {
   return Object.values(cells).some(({ stuck }) => stuck);
 }
 
-function lookOf({ score, maxScore = 0, stuck }: BoardCell): { tone: string; text: string } {
-  if (score === undefined) return { tone: "started", text: "Started" };
+function lookOf({ score, maxScore = 0, stuck, handedIn }: BoardCell): { tone: string; text: string } {
+  if (score === undefined) return { tone: "started", text: handedIn ? "Handed in" : "Started" };
   const text = `${Number(score.toFixed(2))}/${maxScore}`;
   return stuck ? { tone: "stuck", text: `Stuck ${text}` } : { tone: score >= maxScore ? "passed" : "trying", text };
 }
@@ -71,7 +71,7 @@ export function Board({ state, board: { rows, waiting }, lesson, onLesson, onOpe
         </Table>
         <p className={parts.muted}>
           {found.length > shown.length && `Showing ${shown.length} of ${found.length}. `}
-          Scores are those of each student&apos;s own Check, and are not marks. A tick means handed in.
+          Scores are those of each student&apos;s own Check, and are not marks. A paper plane means handed in.
         </p>
       </Card>
       <Summary lesson={lesson} />
@@ -85,11 +85,11 @@ function Cell({ cell, name, onOpen }: { cell: BoardCell; name: string; onOpen: (
     <button
       className={styles.cell}
       data-tone={tone}
-      aria-label={`${name}: ${text}${cell.handedIn ? ", handed in" : ""}`}
+      aria-label={`${name}: ${text}${cell.handedIn && cell.score !== undefined ? ", handed in" : ""}`}
       onClick={onOpen}
     >
       {text}
-      {cell.handedIn && <Check size={13} aria-hidden />}
+      {cell.handedIn && <Send size={12} aria-hidden />}
     </button>
   );
 }

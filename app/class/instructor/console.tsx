@@ -9,12 +9,13 @@ import {
   Settings as Cog,
   Users,
 } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
 import type { BoardState, ClassState, Person } from "../../../sandbox/lesson/class";
 import { Button, IconButton } from "../../ui/button";
 import { Logo } from "../../ui/logo";
 import { Tabs } from "../../ui/tabs";
 import { ThemeToggle } from "../../ui/theme-toggle";
+import { useTabInView } from "../../workbench/use-tab-in-view";
 import { call, LIVE_MS, useApi } from "./api";
 import { Board } from "./board";
 import styles from "./console.module.css";
@@ -52,6 +53,8 @@ export function Console({ refusal }: { refusal: string | undefined }): ReactNode
   const { data: state, error, reload } = useApi<ClassState>("/class", 15_000);
   const [view, slug, go] = usePlace();
   const lesson = state?.lessons.find((each) => each.slug === slug) ?? state?.lessons[0];
+  const main = useRef<HTMLElement>(null);
+  useTabInView(main, lesson && view);
   if (!state || !lesson) return <p className="message-page">{error && (refusal ?? error)}</p>;
 
   return (
@@ -78,7 +81,7 @@ export function Console({ refusal }: { refusal: string | undefined }): ReactNode
         )}
         <ThemeToggle />
       </header>
-      <main className={view === "projector" ? styles.projector : styles.main}>
+      <main ref={main} className={view === "projector" ? styles.projector : styles.main}>
         {view === "projector" ? (
           <Summary key={lesson.slug} lesson={lesson} hidesAnswers />
         ) : (
@@ -121,7 +124,7 @@ function Views({ state, lesson, view, go, reload }: ViewsProps): ReactNode {
           />
         )}
         {view === "marks" && <Marks lesson={lesson} onChange={reload} onOpen={openWork} />}
-        {view === "written" && <Written lesson={lesson} />}
+        {view === "written" && <Written lesson={lesson} lessons={state.lessons} onLesson={(slug) => go(view, slug)} />}
         {view === "similar" && <Similar lesson={lesson} />}
         {view === "exchange" && <Exchange lesson={lesson} students={board.data?.rows ?? []} />}
         {view === "people" && <People />}

@@ -51,12 +51,14 @@ export function Marks({
                 )}
               </td>
               <td>{row.handedInAt && timeText(row.handedInAt)}</td>
-              <td>{[...row.notes, row.extension ? `Extended to ${timeText(row.extension)}.` : ""].join(" ")}</td>
+              <td data-wraps>
+                {[...row.notes, row.extension ? `Extended to ${timeText(row.extension)}.` : ""].join(" ")}
+              </td>
               <td>
-                <Button size="small" variant="ghost" onClick={() => onOpen(row)}>
+                <Button size="small" onClick={() => onOpen(row)}>
                   Open
-                </Button>
-                <Button size="small" variant="ghost" onClick={() => setAdjusted(row)}>
+                </Button>{" "}
+                <Button size="small" onClick={() => setAdjusted(row)}>
                   Override or extend
                 </Button>
               </td>

@@ -47,7 +47,7 @@ export function People(): ReactNode {
             <td>{reference}</td>
             <td>{ORIGINS[origin]}</td>
             <td>
-              <Button size="small" variant="ghost" onClick={() => setOpenedId(id)}>
+              <Button size="small" onClick={() => setOpenedId(id)}>
                 Manage
               </Button>
             </td>

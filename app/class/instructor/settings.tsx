@@ -112,7 +112,7 @@ function LearningSystem(): ReactNode {
                 <th scope="row">{failure.name}</th>
                 <td>{failure.lesson}</td>
                 <td>{failure.tries}</td>
-                <td>{failure.error}</td>
+                <td data-wraps>{failure.error}</td>
               </tr>
             ))}
           </Table>

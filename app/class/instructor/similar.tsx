@@ -1,3 +1,4 @@
+import { X } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { ClassLesson, SimilarPair, StudentWork } from "../../../sandbox/lesson/class";
 import { Button } from "../../ui/button";
@@ -13,7 +14,9 @@ export function Similar({ lesson }: { lesson: ClassLesson }): ReactNode {
   const [opened, setOpened] = useState<SimilarPair>();
   return (
     <>
-      {opened && <SideBySide key={pairs?.indexOf(opened)} lesson={lesson} pair={opened} />}
+      {opened && (
+        <SideBySide key={pairs?.indexOf(opened)} lesson={lesson} pair={opened} onClose={() => setOpened(undefined)} />
+      )}
       <Card title="Unusually similar hand-ins">
         <p className={parts.muted}>
           These pairs share code that few others have. The starter, names, comments and layout are discounted. Short
@@ -46,24 +49,41 @@ function showElement(element: HTMLElement | null): void {
   element?.scrollIntoView();
 }
 
-function SideBySide({ lesson, pair: { students } }: { lesson: ClassLesson; pair: SimilarPair }): ReactNode {
+interface SideBySideProps {
+  lesson: ClassLesson;
+  pair: SimilarPair;
+  onClose: () => void;
+}
+
+function SideBySide({ lesson, pair: { students, share }, onClose }: SideBySideProps): ReactNode {
   const left = useApi<StudentWork>(`/lessons/${lesson.slug}/work/${students[0].id}`);
   const right = useApi<StudentWork>(`/lessons/${lesson.slug}/work/${students[1].id}`);
   const sides = [left, right];
   return (
-    <div className={styles.pair} ref={showElement}>
-      {sides.map(({ data, error }, index) => (
-        <Card key={index} title={students[index]!.name}>
-          <Failure text={error} />
-          {data?.handedIn && (
-            <Listing
-              work={data.handedIn}
-              starters={data.starters}
-              marked={linesOf(sides[1 - index]!.data?.handedIn?.files ?? {})}
-            />
-          )}
-        </Card>
-      ))}
+    <div className={parts.stack} ref={showElement}>
+      <div className={styles.spread}>
+        <p>
+          <b>They share {Math.round(share * 100)}% of their uncommon code.</b> Lines that both wrote are highlighted,
+          and the starter&apos;s are faint.
+        </p>
+        <Button size="small" icon={X} onClick={onClose}>
+          Close the comparison
+        </Button>
+      </div>
+      <div className={styles.pair}>
+        {sides.map(({ data, error }, index) => (
+          <Card key={index} title={students[index]!.name}>
+            <Failure text={error} />
+            {data?.handedIn && (
+              <Listing
+                work={data.handedIn}
+                starters={data.starters}
+                marked={linesOf(sides[1 - index]!.data?.handedIn?.files ?? {})}
+              />
+            )}
+          </Card>
+        ))}
+      </div>
     </div>
   );
 }

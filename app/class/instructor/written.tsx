@@ -10,10 +10,33 @@ import styles from "./console.module.css";
 
 type Question = ClassLesson["written"][number];
 
-export function Written({ lesson }: { lesson: ClassLesson }): ReactNode {
+interface WrittenProps {
+  lesson: ClassLesson;
+  lessons: ClassLesson[];
+  onLesson: (slug: string) => void;
+}
+
+function NoQuestion({ lesson, lessons, onLesson }: WrittenProps): ReactNode {
+  const others = lessons.filter(({ written }) => written.length > 0);
+  return (
+    <Card title={`${lesson.title} has no written question`}>
+      <p className={parts.muted}>{others.length > 0 ? "These lessons have one:" : "Nor has any other lesson."}</p>
+      <div className={parts.row}>
+        {others.map(({ slug, title }) => (
+          <Button key={slug} onClick={() => onLesson(slug)}>
+            {title}
+          </Button>
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+export function Written(props: WrittenProps): ReactNode {
+  const { lesson } = props;
   const [id, setId] = useState<string>();
   const question = lesson.written.find((each) => each.id === id) ?? lesson.written[0];
-  if (!question) return <p className={parts.muted}>{lesson.title} has no written question.</p>;
+  if (!question) return <NoQuestion {...props} />;
   return (
     <>
       {lesson.written.length > 1 && (

@@ -113,7 +113,7 @@ function LessonStanding({ title, due, receipt, mark }: Standing): ReactNode {
       ))}
       {mark?.parts.map((part, index) => (
         <p key={index}>
-          {`${part.earned} / ${part.points}  ${part.title}`}
+          <b data-full={part.earned >= part.points}>{`${part.earned} / ${part.points}`}</b> {part.title}
           {part.message && <small>{part.message}</small>}
         </p>
       ))}
