@@ -8,7 +8,7 @@ import { CoachPanel, NewNote } from "./coach";
 import { Containers, ownContainers } from "./containers/containers";
 import { useScope, type Replay } from "./context";
 import { Dashboard } from "./dashboard/dashboard";
-import { EmptyState } from "./empty-state";
+import { downtimeOf, EmptyState } from "./empty-state";
 import { EventLog } from "./event-log";
 import styles from "./observatory.module.css";
 import { isTall } from "./scene/graph";
@@ -39,7 +39,7 @@ export function MainView({ state, replay }: { state: ObservatoryState; replay: R
       {(world.blocked || (!world.running && graph.nodes.size > 0)) && (
         <output className={styles.strip} data-kind="alarm">
           <TriangleAlert size={14} aria-hidden />
-          <span>{world.running ? "A resource alarm blocks all publishers." : "The broker is stopped."}</span>
+          <span>{world.running ? "A resource alarm blocks all publishers." : `${downtimeOf(world)}.`}</span>
         </output>
       )}
       {view === "picture" && <EditBar />}

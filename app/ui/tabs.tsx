@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import { useId, type KeyboardEvent, type ReactNode } from "react";
+import { useId, type KeyboardEvent, type ReactNode, type WheelEvent } from "react";
 import { classNames } from "./class-names";
 import styles from "./tabs.module.css";
 
@@ -22,6 +22,11 @@ interface TabsProps<Id extends string> {
   children: ReactNode;
 }
 
+/** A crowded row has no scroll bar, and a mouse's wheel turns only one way. */
+function scrollSideways({ currentTarget, deltaY }: WheelEvent): void {
+  currentTarget.scrollLeft += deltaY;
+}
+
 export function Tabs<Id extends string>(props: TabsProps<Id>): ReactNode {
   const { label, tabs, selected, onSelect, actions, className, children } = props;
   const prefix = useId();
@@ -39,7 +44,7 @@ export function Tabs<Id extends string>(props: TabsProps<Id>): ReactNode {
   return (
     <div className={classNames(styles.tabs, className)}>
       <div className={styles.bar}>
-        <div role="tablist" aria-label={label} className={styles.list}>
+        <div role="tablist" aria-label={label} className={styles.list} onWheel={scrollSideways}>
           {tabs.map(({ id, label, icon: Icon, badge }, index) => (
             <button
               key={id}

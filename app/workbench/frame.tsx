@@ -19,7 +19,7 @@ export const ShowView = createContext<(view: View) => void>(() => {});
 export function Frame({ views, children }: { views: [View, ...View[]]; children: ReactNode }): ReactNode {
   const [shown, show] = useState(views[0]);
   return (
-    <div className={styles.frame} data-view={shown}>
+    <div className={styles.frame} data-view={shown} data-toolbar={views.includes("code") || undefined}>
       <nav aria-label="Panes" className={styles.views}>
         {views.map((view) => (
           <Button

@@ -39,4 +39,13 @@ test("a leader that is cut off confirms nothing, the view says why, and the time
     await page.getByRole("slider").first().press("PageDown");
     await expect(page.locator('[data-node="node3"]')).toContainText("running", { timeout: 1000 });
   }).toPass();
+
+  await page.setViewportSize({ width: 360, height: 740 });
+  await bench.button("Picture").click();
+  for (const part of [
+    page.locator('[data-node="node3"]'),
+    bench.tab("Picture"),
+    page.getByRole("tab", { name: "Coach" }),
+  ])
+    await expect(part).toBeInViewport({ ratio: 0.99 });
 });

@@ -72,7 +72,8 @@ export function Canvas({ player, frame, selection, onSelect, onKill }: CanvasPro
       data-form={layout.form}
       data-paused={frame.mode === "paused" || undefined}
     >
-      {graph.nodes.size > 0 && (
+      {/* A figure waits for its width, or it would slide into place. */}
+      {graph.nodes.size > 0 && (isInteractive || size) && (
         <Viewport layout={layout} label={description.summary} hasControls={isInteractive}>
           <ul className="visually-hidden">
             {description.sentences.map((sentence, index) => (

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import type { CSSProperties, ReactNode } from "react";
 import { formatNumber } from "../../../sandbox/text/quantities";
 import { reachedFrom, sidesOf } from "../../../sandbox/world/cluster";
 import { vhostIn } from "../../../sandbox/world/world";
@@ -38,7 +38,7 @@ export function Cluster(): ReactNode {
 
   return (
     <>
-      <table className={styles.cluster} aria-label="The cluster" style={{ minWidth: 96 + columns.length * 112 }}>
+      <table className={styles.cluster} aria-label="The cluster" style={{ "--nodes": columns.length } as CSSProperties}>
         <thead>
           <tr>
             <th scope="col" className={styles.corner}>
