@@ -86,6 +86,8 @@ using site = await publishCourse(BUNDLED_COURSE_DIR);
 const browser = await chromium.launch(browserLaunchOptions());
 try {
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, serviceWorkers: "block" });
+  // As a browser that has promised to keep the work, so that no reminder stands in the header.
+  await page.addInitScript("StorageManager.prototype.persist = StorageManager.prototype.persisted = async () => true");
   const bench = new Workbench(page);
   await startWorkers(bench, site.url);
   const start = await page.getByRole("slider", { name: "Timeline" }).inputValue();
