@@ -3,7 +3,6 @@
 import { execFile, execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import type { Page } from "playwright-core";
 import { openCourse } from "../cli/course/course";
 import { HeadlessBrowser } from "../cli/headless";
 import { coursePackages } from "../cli/packages/course-packages";
@@ -11,6 +10,7 @@ import { BUNDLED_COURSE_DIR } from "../cli/paths";
 import type { Package } from "../sandbox/packages/package";
 import { Scratch } from "../tests/support/site";
 import { medianOf, millisecondsFor, type Figure } from "./figure";
+import { timeToAnswer } from "./first-answer";
 
 const ROUNDS = 7;
 /** Long enough for the pool to have a spare worker again. */
@@ -26,30 +26,6 @@ const server = app.listen(0, () => {
     process.exit();
   }).end("{}");
 });`;
-
-function runLive(page: Page, packages: Package[]): Promise<number> {
-  return page.evaluate(
-    async ({ files, packages }) => {
-      const machine = window.sandbox.startMachine({ files, packages, broker: "running" });
-      const { promise, resolve, reject } = Promise.withResolvers<number>();
-      let [screen, started] = ["", false];
-      const terminal = machine.openTerminal({
-        output(text) {
-          if ((screen += text).includes("answered")) resolve(performance.now() - start);
-        },
-        running(line) {
-          if (line !== null) started = true;
-          else if (started) setTimeout(() => reject(new Error(`The program failed:\n${screen}`)), 500);
-        },
-      });
-      await machine.manage({ method: "GET", path: "/api/overview" });
-      const start = performance.now();
-      terminal.run("node app.js");
-      return promise.finally(() => setTimeout(() => machine.dispose(), 100));
-    },
-    { files: { "app.js": PROGRAM }, packages },
-  );
-}
 
 async function measureNative({ version }: Package): Promise<number> {
   using project = new Scratch().write({ "app.js": PROGRAM, "package.json": "{}" });
@@ -79,7 +55,7 @@ export async function measure(): Promise<Figure[]> {
       await prepare?.();
       await sandbox.page.evaluate(() => window.sandbox.warm("node"));
       await sleep(PAUSE_MS);
-      return runLive(sandbox.page, packages);
+      return timeToAnswer(sandbox.page, "node app.js", { files: { "app.js": PROGRAM }, packages });
     }
     const first = await round();
     return [

@@ -13,6 +13,7 @@ import { startBrokerProcess } from "../tests/admin/broker-process";
 import { nativePython, type NativePython } from "../tests/support/native";
 import { Scratch } from "../tests/support/site";
 import { medianOf, type Figure } from "./figure";
+import { timeToAnswer } from "./first-answer";
 
 const ROUNDS = Number(process.env["BENCH_ROUNDS"] ?? 5);
 /** Long enough for the pool to have a spare worker again. */
@@ -74,29 +75,9 @@ def ask(**_): answer.delay()`,
   },
 ];
 
-function runLive(page: Page, { source, args }: Workload, packages: Package[]): Promise<number> {
-  return page.evaluate(
-    async ({ files, command, packages }) => {
-      await window.sandbox.warm("python");
-      const machine = window.sandbox.startMachine({ files, packages, broker: "running" });
-      const { promise, resolve, reject } = Promise.withResolvers<number>();
-      let [screen, started] = ["", false];
-      const terminal = machine.openTerminal({
-        output(text) {
-          if ((screen += text).includes("answered")) resolve(performance.now() - start);
-        },
-        running(line) {
-          if (line !== null) started = true;
-          else if (started) reject(new Error(`The program failed:\n${screen}`));
-        },
-      });
-      await machine.manage({ method: "GET", path: "/api/overview" });
-      const start = performance.now();
-      terminal.run(command);
-      return promise.finally(() => machine.dispose());
-    },
-    { files: { "app.py": source }, command: `python ${args.join(" ")}`, packages },
-  );
+async function runLive(page: Page, { source, args }: Workload, packages: Package[]): Promise<number> {
+  await page.evaluate(() => window.sandbox.warm("python"));
+  return timeToAnswer(page, `python ${args.join(" ")}`, { files: { "app.py": source }, packages });
 }
 
 async function runNative({ command, env }: NativePython, { source, args }: Workload, url: string): Promise<number> {
