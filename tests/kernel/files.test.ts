@@ -4,7 +4,7 @@ import { decodeText, encodeText } from "../../sandbox/bytes/text";
 import { FileError, FileSystem } from "../../sandbox/kernel/file-system";
 import type { FileTree } from "../../sandbox/kernel/files/file-tree";
 import { ProcessFiles } from "../../sandbox/kernel/files/process-files";
-import type { FileOperation } from "../../sandbox/kernel/files/protocol";
+import { claimOn, type FileOperation } from "../../sandbox/kernel/files/protocol";
 import { OPEN_FLAGS } from "../../sandbox/runtimes/files/open-file";
 import { ProgramFiles } from "../../sandbox/runtimes/files/program-files";
 import { SEED } from "../support/seeds";
@@ -229,4 +229,19 @@ describe("in a live terminal", () => {
     });
     expect(events).toContainEqual(expect.objectContaining({ type: "process.unsupported" }));
   });
+});
+
+test("a process has missed a lock that another took, and not one that another gave up", () => {
+  const files = new FileSystem();
+  files.apply({ op: "write", path: "/db", data: encodeText("x") });
+  const inode = files.find("/db")!;
+  const copy = new ProcessFiles(files, 1, () => {});
+  copy.image();
+  const misses = (...ranges: [start: number, end: number][]) => {
+    copy.takeUpdates();
+    const locks = ranges.map(([start, end]) => ({ pid: 2, openFile: 0, exclusive: true, start, end }));
+    inode.setLocks(2, locks, "another");
+    return copy.hasMissed([claimOn(inode.id)]);
+  };
+  expect([misses([0, 9]), misses([0, 3], [5, 9]), misses([0, 5]), misses()]).toEqual([true, false, true, false]);
 });

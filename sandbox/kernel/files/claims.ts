@@ -10,8 +10,8 @@ import type { Workers } from "../workers";
 import type { Volume } from "./inode";
 import { ANY_CLAIM } from "./protocol";
 
-/** With the watchdog's head start, about two seconds on an idle computer, and longer on a busy one. */
-const PATIENCE_SECONDS = 1.5;
+/** With the watchdog's head start, about a second on an idle computer, and longer on a busy one. */
+const PATIENCE_SECONDS = 0.5;
 /** One who waits gets the latest files this often, since they may show that its call simply fails. */
 const REFRESH_MS = 25;
 

@@ -16,6 +16,8 @@ export interface InodeChange {
   /** The entry of a folder that came or went. */
   name?: string;
   onlyLocks?: boolean;
+  /** A lock was taken, and not just given up. */
+  locked?: boolean;
 }
 
 export type InodeWatcher = (change: InodeChange) => void;
@@ -137,8 +139,11 @@ export class Inode implements Attributes {
   }
 
   setLocks(pid: number, locks: Lock[], author: unknown): void {
+    const wasHeld = ({ exclusive, start, end }: Lock): boolean =>
+      this.locks.some((old) => old.pid === pid && old.exclusive === exclusive && old.start <= start && old.end >= end);
+    const locked = !locks.every(wasHeld);
     this.locks = [...this.locks.filter((lock) => lock.pid !== pid), ...locks.map((lock) => ({ ...lock, pid }))];
-    this.tell({ inode: this, author, onlyLocks: true });
+    this.tell({ inode: this, author, onlyLocks: true, locked });
   }
 
   private modified({ at, author }: Stamp, what: Pick<InodeChange, "range" | "name">): void {

@@ -14,7 +14,7 @@ export class ProcessFiles {
   private readonly known = new Map<number, Inode>();
   /** With the pages of each that have changed. */
   private readonly stale = new Map<Inode, Set<number>>();
-  /** The claims on the names and locks that others have changed. */
+  /** The claims on the names that others have changed, and the locks that they have taken. */
   private readonly missed = new Set<string>();
   private readonly awaited = new Set<Inode>();
   /** Removed, and kept alive by this process. They are on no volume's account. */
@@ -111,13 +111,14 @@ export class ProcessFiles {
     for (const id of this.known.keys()) this.forget(id);
   }
 
-  private readonly onChange = ({ inode, author, range, name, onlyLocks }: InodeChange): void => {
+  private readonly onChange = ({ inode, author, range, name, locked }: InodeChange): void => {
     // The process's own change came out the same here, unless another had come before it.
     if (author === this && !this.stale.has(inode)) return;
     const pages = this.markStale(inode);
     if (range) for (let page = Math.floor(range[0] / PAGE_BYTES); page * PAGE_BYTES < range[1]; page++) pages.add(page);
     if (author === this) return;
-    if ((onlyLocks || name !== undefined) && this.missed.size < LIMITS.files) this.missed.add(claimOn(inode.id, name));
+    // Unlocking takes no claim. A process that has missed it simply came just before.
+    if ((locked || name !== undefined) && this.missed.size < LIMITS.files) this.missed.add(claimOn(inode.id, name));
     if (this.awaited.delete(inode)) this.wake();
   };
 
