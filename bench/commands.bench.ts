@@ -51,7 +51,7 @@ async function nativeBurstSeconds(runtime: Runtime): Promise<number> {
 
 function secondsToRun(runtime: Runtime, source: string): Promise<number> {
   const folder = new Scratch().write({ main: source });
-  return secondsFor("run", "--dir", folder.dir, `${runtime} main`).finally(() => folder[Symbol.dispose]());
+  return secondsFor("run", "--dir", folder.dir, `${runtime} main > /dev/null`).finally(() => folder[Symbol.dispose]());
 }
 
 async function measureRuntime(runtime: Runtime): Promise<Figure[]> {

@@ -8,6 +8,9 @@ import { measureSlowness } from "./watchdog";
 const FREE_MS_PER_TURN = 2;
 /** Nearly every program ends before this, and costs no reference work. */
 const MS_PER_SAMPLE = 2500;
+/** A burst of messages is honest work, and has limits of its own. So sending earns time, up to as much again. */
+const FREE_MS_PER_BYTE_SENT = 0.002;
+const LIMIT_MS = LIMITS.virtualTotalSeconds * 1000;
 const EXCEEDED = `it computed for ${LIMITS.virtualTotalSeconds} seconds in all. Is a loop endless?`;
 
 export function metered(acquire: Workers["acquire"]): Workers["acquire"] {
@@ -16,6 +19,7 @@ export function metered(acquire: Workers["acquire"]): Workers["acquire"] {
     let unchargedMs = 0;
     let turns = 0;
     let chargedMs = 0;
+    let sentBytes = 0;
 
     const message: typeof listener.message = (received) => {
       const turnMs = received.type === "wait" ? performance.now() - turnBeganAt : 0;
@@ -25,8 +29,11 @@ export function metered(acquire: Workers["acquire"]): Workers["acquire"] {
         chargedMs += Math.max(0, unchargedMs / measureSlowness() - turns * FREE_MS_PER_TURN);
         unchargedMs = turns = 0;
       }
+      for (const effect of "effects" in received ? received.effects : []) {
+        if (effect.type === "send") sentBytes += effect.data.length;
+      }
       listener.message(received);
-      if (chargedMs > LIMITS.virtualTotalSeconds * 1000) listener.failed(EXCEEDED);
+      if (chargedMs > LIMIT_MS + Math.min(sentBytes * FREE_MS_PER_BYTE_SENT, LIMIT_MS)) listener.failed(EXCEEDED);
     };
     const worker = await acquire(runtime, { ...listener, message }, ...options);
     return {
