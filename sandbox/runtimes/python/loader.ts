@@ -20,20 +20,24 @@ export interface PythonBoot {
   snapshot: Blob;
 }
 
+async function compile(file: Blob): Promise<WebAssembly.Module> {
+  const bytes = await file.arrayBuffer();
+  return WebAssembly.compile(bytes).finally(() => free(bytes));
+}
+
 export const pythonLoader: RuntimeLoader<PythonBoot> = {
   assets: [PYTHON_ASSETS.code, PYTHON_ASSETS.packages, PYTHON_ASSETS.snapshot],
   async prepare(assets) {
     const reason = whyPythonCannotRun();
     if (reason) throw new Error(reason);
     const asset = (name: keyof PythonBoot): Blob => assets[PYTHON_ASSETS[name]]!;
-    const [bytes, memory] = await Promise.all([
-      asset("code").arrayBuffer(),
+    const [code, memory] = await Promise.all([
+      compile(asset("code")),
       new Response(asset("snapshot").stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer(),
     ]);
-    const code = await WebAssembly.compile(bytes);
     await toggleImage(memory, code);
     const snapshot = new Blob([memory]);
-    for (const buffer of [bytes, memory]) free(buffer);
+    free(memory);
     return { code, snapshot, packages: asset("packages") };
   },
 };
